@@ -1,5 +1,6 @@
 import { basename, relative } from "node:path";
 import { Command } from "commander";
+import { SECRET_NAME } from "../models/providers/secrets.js";
 import type { NextRun } from "../report/summary/next-step.js";
 import { addRunFlags } from "./run-flags.js";
 
@@ -50,9 +51,16 @@ function programWords(): string[] {
   return ["node", near.startsWith("..") ? script : near];
 }
 
-/** The command goes into a page that gets shared, and a URL's login or query may be a key. */
-const withoutSecrets = (word: string) =>
-  word.replace(/(?<=:\/\/)[^/]*@/, "LOGIN@").replace(/(?<=:\/\/[^?]*)\?.*/, "?QUERY");
+/** The command goes into a page that gets shared. A key may lie in a URL, or be a model's parameter. */
+function withoutSecrets(word: string): string {
+  const [named, name] = /^(?:--model-param=)?([\w.-]+)=/.exec(word) ?? [];
+  const nested = word.match(/[^"]+(?="\s*:)/g) ?? [];
+  if (name && [name, ...nested].some((each) => SECRET_NAME.test(each))) return `${named}KEY`;
+  return word
+    .replace(/(?<=:\/\/)[^/]*@/, "LOGIN@")
+    .replace(/(?<=:\/\/[^?]*)\?.*/, "?QUERY")
+    .replace(/(?<=:\/\/[^,]*\/)[^/?,]{20,}/g, "TOKEN");
+}
 
 function quoted(word: string): string {
   if (/^[\w@%+=:,./-]+$/.test(word)) return word;
