@@ -6,14 +6,15 @@ import { mapBars } from "./map-bars.js";
 import type { MarketView } from "./market-view.js";
 import {
   type Bars,
-  type Dated,
   type Filing,
   isMember,
   type Market,
   type Observations,
   type PriceSeries,
 } from "./market.js";
-import { sortBars, sortNames, sortObservations, sortRecords } from "./record-order.js";
+import { once } from "./once.js";
+import { indexOf, type SymbolRecord } from "./record-index.js";
+import { sortBars, sortNames, sortObservations } from "./record-order.js";
 import { DAY, dateInZone } from "./zoned-time.js";
 
 interface ViewOptions {
@@ -162,47 +163,12 @@ function startOfLast(count: number, end: number): number {
   return count > 0 ? Math.max(0, end - count) : end;
 }
 
-/** Works a result out once for all views, and again if a `prepare` hook has added rows in place. */
-function once<Key extends object, Value>(rows: (key: Key) => number, compute: (key: Key) => Value) {
-  const memo = new WeakMap<Key, { rows: number; value: Value }>();
-  return (key: Key): Value => {
-    let entry = memo.get(key);
-    if (entry?.rows !== rows(key))
-      memo.set(key, (entry = { rows: rows(key), value: compute(key) }));
-    return entry.value;
-  };
-}
-
-type SymbolRecord = Dated & { readonly symbol?: string; readonly figures?: unknown };
-
-interface RecordIndex<Item> {
-  readonly items: readonly Item[];
-  readonly knownAt: Float64Array;
-}
-
 const hasUniverse = once(
   (prices: Market["prices"]) => prices.size,
   (prices) => [...prices.values()].some(({ membership }) => membership),
 );
 const sortedBars = once(({ knownAt }) => knownAt.length, sortBars);
 const sortedObservations = once(({ knownAt }) => knownAt.length, sortObservations);
-const indexesOf = once(
-  (all: readonly SymbolRecord[]) => all.length,
-  () => new Map<string, RecordIndex<SymbolRecord>>(),
-);
-
-/** One symbol's records and the market-wide ones, frozen and sorted. */
-function indexOf<Item extends SymbolRecord>(all: readonly Item[], symbol: string) {
-  const bySymbol = indexesOf(all);
-  let index = bySymbol.get(symbol);
-  if (!index) {
-    const items = sortRecords(all.filter((item) => (item.symbol ?? symbol) === symbol));
-    for (const item of items) Object.freeze(Object.freeze(item).figures);
-    index = { items, knownAt: Float64Array.from(items, (item) => item.knownAt) };
-    bySymbol.set(symbol, index);
-  }
-  return index as RecordIndex<Item>;
-}
 
 /** Scales earlier prices, in place, so that each close-to-close change is the holder's return. */
 function foldActions({ dividend, split, ...bars }: Bars): Bars {
