@@ -89,7 +89,7 @@ function sorter(keys: Float64Array[]): (column: Float64Array) => Float64Array {
   return (column) => Float64Array.from(rows, (row) => column[row]!);
 }
 
-function ascends(times: Float64Array): boolean {
+export function ascends(times: Float64Array): boolean {
   for (let at = 1; at < times.length; at++) if (!(times[at - 1]! < times[at]!)) return false;
   return true;
 }

@@ -33,9 +33,10 @@ function cachedOffsets(zone: string): (time: number) => number {
     return (sign === "-" ? -1 : 1) * (Number(hours) * HOUR + Number(minutes) * MINUTE);
   };
   const weeks = new Map<number, WeekOfOffsets>();
+  let [latestIndex, week]: [number, WeekOfOffsets | undefined] = [NaN, undefined];
   return (time) => {
     const index = Math.floor(time / WEEK);
-    let week = weeks.get(index);
+    if (index !== latestIndex) week = weeks.get((latestIndex = index));
     if (!week) {
       let [early, late] = [index * WEEK, (index + 1) * WEEK];
       const [before, after] = [weeks.get(index - 1)?.after ?? ask(early), ask(late)];

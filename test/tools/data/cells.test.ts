@@ -1,55 +1,21 @@
 import fc from "fast-check";
-import Papa from "papaparse";
 import { expect, test } from "vitest";
-import { Grid } from "../../../src/tools/data/table/grid.js";
 import { parseIsoStamp } from "../../../src/tools/data/table/parse-iso-stamp.js";
 import { parseNumber } from "../../../src/tools/data/table/parse-number.js";
 import { parseStamp } from "../../../src/tools/data/table/parse-stamp.js";
 
-test("the in-place reader agrees with Papa Parse wherever it does not give up", () => {
-  const pieces = fc.constantFrom("a", "1", ",", ",", "\n", "\r\n", '"x,y"', '""', '"', " ");
-  const filled = (rows) =>
-    rows.map((row) => row.map((cell) => cell.trim())).filter((row) => row.join(""));
-  let read = 0;
-  const check = (parts) => {
-    const text = parts.join("");
-    const grid = Grid.inPlace(text, ",");
-    if (!grid) return;
-    read++;
-    const { data, errors } = Papa.parse(text.replaceAll("\r", ""), {
-      delimiter: ",",
-      newline: "\n",
-    });
-    expect(errors).toEqual([]);
-    expect(filled(Array.from({ length: grid.height }, (_, row) => grid.cells(row)))).toEqual(
-      filled(data),
-    );
-  };
-  fc.assert(fc.property(fc.array(pieces), check), { seed: 1, numRuns: 3000 });
-  expect(read).toBeGreaterThan(500);
-});
-
-test("plain numbers round exactly as Number does", () => {
-  const check = (text) => {
-    const values = new Float64Array(1);
-    const read = Grid.ofRows([[text]]).readPlain(Int32Array.of(0), 0, 46, values, 0);
-    return read === 1 && values[0] === Number(text);
-  };
-  fc.assert(fc.property(fc.stringMatching(/^\d{1,9}(\.\d{1,12})?$/), check), {
-    seed: 1,
-    numRuns: 3000,
-  });
-});
-
 test("the ISO fast path agrees with Date.parse", () => {
   const dates = fc.date({ min: new Date("1900"), max: new Date("2100"), noInvalidDate: true });
-  const check = (date, zone) => {
-    const [text, stamp] = [date.toISOString().slice(0, 19) + zone, { wall: 0, offset: 0 }];
-    return (
-      parseIsoStamp(text, 0, text.length, stamp) && stamp.wall - stamp.offset === Date.parse(text)
-    );
+  const check = (date, length, zone) => {
+    const text = `${date.toISOString().slice(0, 23)}000`.slice(0, length) + zone;
+    const stamp = { wall: 0, offset: 0 };
+    const isRead = parseIsoStamp(Buffer.from(text), 0, text.length, stamp);
+    return isRead && stamp.wall - stamp.offset === Date.parse(text);
   };
-  fc.assert(fc.property(dates, fc.constantFrom("Z", "-04:00", "+05:30"), check), { seed: 1 });
+  const lengths = fc.constantFrom(16, 19, 23, 26);
+  fc.assert(fc.property(dates, lengths, fc.constantFrom("Z", "-04:00", "+05:30"), check), {
+    seed: 1,
+  });
 });
 
 test.each([

@@ -11,6 +11,7 @@ import {
   SYMBOL,
   TITLE,
 } from "../table/column-names.js";
+import { isWrittenDate } from "../table/parse-stamp.js";
 import { partitionColumn } from "../table/partition-column.js";
 import { holdsNumbers } from "../table/read-numbers.js";
 import { stampColumns } from "../table/stamp-columns.js";
@@ -79,7 +80,7 @@ function byMatch(table: Table, symbols: readonly string[]): number[] {
     TICKER.test(symbol) || /^[a-z]{1,5}$/.test(symbol) || isKnown(symbol);
   const others = columnsNamed(table.headers, [...TITLE, ...SUMMARY, ...NEVER_OWNERS]);
   const hits = table.headers.map((_, column) => {
-    if (others.includes(column)) return 0;
+    if (others.includes(column) || mostly(table, column, isWrittenDate)) return 0;
     if (!mostly(table, column, (cell) => symbolsInCell(cell).every(isSymbol))) return 0;
     const cells = Array.from(table.rows, (row) => table.grid.cell(row, column));
     const distinct = [...new Set(cells)].filter((cell) => !isBlank(cell));

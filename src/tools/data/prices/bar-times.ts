@@ -15,6 +15,7 @@ export function stampInstants({ wall, offset }: Stamps, { zone }: Exchange) {
     sample.every((each) => each % DAY === 0) ||
     (gaps.length > 0 && gaps.every((gap) => gap > 20 * HOUR)) ||
     (gaps.length > 20 && commonest(gaps) > 20 * HOUR);
+  if (!isDaily && areZeros(offset)) return { time: wall, isDaily };
   const time = new Float64Array(wall.length);
   for (let row = 0; row < wall.length; row++) {
     const written = wall[row]!;
@@ -64,17 +65,36 @@ export function barEnds(
   if (barStamp ? barStamp === "end" : endsTheSession)
     return { interval, knownAt: time, stampedAtEnd: true };
 
-  const knownAt = new Float64Array(time.length);
-  let [day, close] = [NaN, NaN];
-  for (let bar = 0; bar < time.length; bar++) {
-    const start = time[bar]!;
-    const wall = wallOf(start, exchange.zone);
-    if (!(wall >= day && wall < day + DAY)) close = sessionEnd((day = startOfDay(wall)), exchange);
-    const untilClose = close < DAY ? day + close - wall : 0;
-    const length = untilClose > 0 ? Math.min(interval, untilClose) : interval;
-    // A bar has ended once the next begins; otherwise an order could fill before it was decided.
-    const next = bar + 1 < time.length ? time[bar + 1]! : Infinity;
-    knownAt[bar] = start + length < next ? start + length : next;
-  }
+  const knownAt = endsOf(time, interval);
+  if (exchange.close < DAY) endAtClose(knownAt, time, exchange);
   return { interval, knownAt, stampedAtEnd: false };
+}
+
+/** A bar has ended once the next begins; otherwise an order could fill before it was decided. */
+function endsOf(time: Float64Array, interval: number): Float64Array {
+  const ends = new Float64Array(time.length);
+  const last = time.length - 1;
+  ends[last] = time[last]! + interval;
+  for (let bar = 0; bar < last; bar++) {
+    const end = time[bar]! + interval;
+    ends[bar] = end < time[bar + 1]! ? end : time[bar + 1]!;
+  }
+  return ends;
+}
+
+/** Cuts short each bar that would run past its session's close. */
+function endAtClose(ends: Float64Array, time: Float64Array, exchange: Exchange): void {
+  let day = NaN;
+  let close = NaN;
+  for (let bar = 0; bar < time.length; bar++) {
+    const wall = wallOf(time[bar]!, exchange.zone);
+    if (!(wall >= day && wall < day + DAY)) close = sessionEnd((day = startOfDay(wall)), exchange);
+    const untilClose = day + close - wall;
+    if (untilClose > 0) ends[bar] = Math.min(ends[bar]!, time[bar]! + untilClose);
+  }
+}
+
+function areZeros(values: Float32Array): boolean {
+  for (let at = 0; at < values.length; at++) if (values[at] !== 0) return false;
+  return true;
 }

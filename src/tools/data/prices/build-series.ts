@@ -2,7 +2,7 @@ import { InputError } from "../../../errors.js";
 import type { DataOptions } from "../data-options.js";
 import { type Exchange, exchangeOf } from "../exchanges.js";
 import { mapBars } from "../map-bars.js";
-import { isSuspended, type PriceSeries } from "../market.js";
+import { type Bars, isSuspended, type PriceSeries } from "../market.js";
 import type { ExDate } from "../records/read-ex-dates.js";
 import type { Table } from "../table/table.js";
 import { DAY, dateInZone, dateOfWall, instantOf, isoInZone } from "../zoned-time.js";
@@ -60,7 +60,7 @@ export function buildSeries(
   const isUntouched = sorting.isUntouched && order.length === time.length;
   const pick = (column: Float64Array) =>
     isUntouched ? column : new Float64Array(order.length).map((_, index) => column[order[index]!]!);
-  const { adjustedClose, dividend, split, ...quotes } = rows.fields;
+  const { adjustedClose, dividend, split, ...quotes } = sorting.fields;
   const sound = mapBars(
     { ...quotes, length: time.length, time, knownAt: time, extra: rows.extra },
     pick,
@@ -111,8 +111,7 @@ export function buildSeries(
   const series = { symbol, zone, interval, basis, bars, currency, delistedAt };
   const declaredAdjusted = priceBasis !== undefined && priceBasis !== "raw";
   const jumps = findJumps(series, { listedSplits, declaredAdjusted, isReal, label: labelBar });
-  const idle: number[] = [];
-  for (let bar = 1; bar < bars.length; bar++) if (isSuspended(bars, bar)) idle.push(bar);
+  const idle = suspendedBars(bars);
   findings.push(
     ...applied.findings,
     ...jumps.findings,
@@ -126,4 +125,10 @@ export function buildSeries(
     writtenClose: sound.close,
     findings,
   };
+}
+
+function suspendedBars(bars: Bars): number[] {
+  const found: number[] = [];
+  for (let bar = 1; bar < bars.length; bar++) if (isSuspended(bars, bar)) found.push(bar);
+  return found;
 }

@@ -15,8 +15,7 @@ export function findGaps(
 ): DataFinding[] {
   const gaps: number[] = [];
   const breaks = new Map<string, number[]>();
-  for (let bar = 1; bar < bars.length; bar++) {
-    if (bars.time[bar]! - bars.time[bar - 1]! <= 1.5 * interval) continue;
+  for (const bar of barsAfter(1.5 * interval, bars.time)) {
     const from = wallOf(bars.time[bar - 1]!, exchange.zone);
     const to = wallOf(bars.time[bar]!, exchange.zone);
     let missed = 0;
@@ -37,4 +36,12 @@ export function findGaps(
   if (all.length === 0) return [];
   const message = `${counted(all.length, "gap")}, the longest from ${label(bars.time[longest - 1]!)} to ${label(bars.time[longest]!)}.`;
   return [{ kind: "gap", count: all.length, message }];
+}
+
+/** The bars that begin more than a span after the one before. */
+function barsAfter(span: number, time: Float64Array): number[] {
+  const found: number[] = [];
+  for (let bar = 1; bar < time.length; bar++)
+    if (time[bar]! - time[bar - 1]! > span) found.push(bar);
+  return found;
 }

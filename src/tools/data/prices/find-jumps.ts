@@ -29,19 +29,12 @@ const nameOf = (ratio: number) => {
 /** The large moves that no action accounts for. Those that may be a split are `unexplained`. */
 export function findJumps(series: PriceSeries, evidence: JumpEvidence) {
   const { symbol, zone, bars, interval } = series;
-  const { close, open = close, split, dividend } = bars;
+  const { split } = bars;
   const { listedSplits, label } = evidence;
   const moves = new PriceMoves(bars, interval);
   const unexplained: UnexplainedMove[] = [];
   const [suspects, others]: [string[], string[]] = [[], []];
-  const looksInside = interval > DAY && interval <= LONGEST_BAR;
-  for (let bar = 1; bar < bars.length; bar++) {
-    const before = close[bar - 1]! / (split?.[bar] ?? 1) - (dividend?.[bar] ?? 0);
-    const gap = before / open[bar]!;
-    const spansBar = looksInside && gap < 1.2 && gap > 1 / 1.2;
-    const move = spansBar ? before / close[bar]! : gap;
-    const size = Math.max(move, 1 / move);
-    if (size < 1.2) continue;
+  for (const { bar, before, spansBar, move, size } of largeMoves(series)) {
     const listed = (split?.[bar] ?? 1) === 1 ? listedSplits.get(bar) : undefined;
     const isSlow = interval > DAY && (spansBar || !bars.open);
     const isDisputed = listed !== undefined && (!isSlow || size > 1.8);
@@ -49,7 +42,7 @@ export function findJumps(series: PriceSeries, evidence: JumpEvidence) {
       !isSlow && SMALL_RATIOS.some((ratio) => Math.abs(move / ratio - 1) < 0.015);
     if (size < (isSlow ? 1.8 : 1.45) && !isDisputed && (!mayBeSmallSplit || isCrash(series, bar)))
       continue;
-    if (evidence.isReal(bar) || (isSlow && !looksInside)) continue;
+    if (evidence.isReal(bar) || (isSlow && !looksInside(interval))) continue;
 
     const ratio = splitRatioOf(move) ?? (isDisputed || size > 3.5 ? move : undefined);
     const couldSplit =
@@ -78,6 +71,24 @@ export function findJumps(series: PriceSeries, evidence: JumpEvidence) {
     ...findingOf("jump", "large move", "taken as real", others),
   ];
   return { unexplained, findings };
+}
+
+const looksInside = (interval: number) => interval > DAY && interval <= LONGEST_BAR;
+
+/** The moves of a fifth or more, after the bar's own actions. */
+function largeMoves({ bars, interval }: PriceSeries) {
+  const { close, open = close, split, dividend } = bars;
+  const isLong = looksInside(interval);
+  const found = [];
+  for (let bar = 1; bar < close.length; bar++) {
+    const before = close[bar - 1]! / (split?.[bar] ?? 1) - (dividend?.[bar] ?? 0);
+    const gap = before / open[bar]!;
+    const spansBar = isLong && gap < 1.2 && gap > 1 / 1.2;
+    const move = spansBar ? before / close[bar]! : gap;
+    if (move < 1.2 && 1 / move < 1.2) continue;
+    found.push({ bar, before, spansBar, move, size: Math.max(move, 1 / move) });
+  }
+  return found;
 }
 
 /** Both shares and value must surge, since a split by itself multiplies one or the other. */

@@ -125,6 +125,7 @@ function extraColumns(table: Table): Record<string, Float64Array> {
 
 /** A lost cell would shift the rest of its row into the wrong columns. */
 function refuseShortRows({ grid, rows, file, headers }: Table, close: Float64Array): void {
+  if (rows[0]! >= grid.evenFrom) return;
   const needed = Math.max(
     ...columnsNamed(headers, [
       ...PRICE_COLUMNS.close,

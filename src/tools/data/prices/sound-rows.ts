@@ -1,4 +1,6 @@
 import { InputError } from "../../../errors.js";
+import { ascends } from "../record-order.js";
+import { rowRange } from "../table/table.js";
 import { type DataFinding, findingOf } from "./finding.js";
 import type { PriceRows } from "./read-price-rows.js";
 
@@ -6,6 +8,7 @@ import type { PriceRows } from "./read-price-rows.js";
 const ROUNDING = 1e-6;
 const STRAY = 0.005;
 const OPENING_ROWS = 100;
+const MENDED = ["open", "high", "low", "volume"] as const;
 
 const FLAWS = {
   empty: ["empty", "row", "with no close left out"],
@@ -25,34 +28,39 @@ const FLAWS = {
   ],
 } as const;
 
-/** The rows that make possible bars, oldest first and one for each stamp. Mends `fields` in place. */
+/** The rows that make possible bars, oldest first and one for each stamp. `fields` has them mended. */
 export function soundRows(
   symbol: string,
-  fields: PriceRows["fields"],
+  written: PriceRows["fields"],
   time: Float64Array,
   label: (time: number) => string,
-): { order: Int32Array; isUntouched: boolean; findings: DataFinding[] } {
+): {
+  order: Int32Array;
+  fields: PriceRows["fields"];
+  isUntouched: boolean;
+  findings: DataFinding[];
+} {
   const flawed = new Map<keyof typeof FLAWS, number[]>();
   const flag = (flaw: keyof typeof FLAWS, row: number) => {
     if (!flawed.get(flaw)?.push(row)) flawed.set(flaw, [row]);
   };
 
-  let order = new Int32Array(time.length);
-  let count = 0;
-  let ascending = true;
-  const { close, open = close, high = close, low = close, volume = close } = fields;
-  for (let row = 0; row < time.length; row++) {
-    const top = high[row]!;
-    const bottom = low[row]!;
-    const isInRange =
-      bottom <= open[row]! && open[row]! <= top && bottom <= close[row]! && close[row]! <= top;
-    const flaw = isInRange && bottom > 0 && volume[row]! >= 0 ? undefined : inspect(fields, row);
-    if (flaw) flag(flaw, row);
-    if (flaw === "empty" || flaw === "impossible") continue;
-    if (count > 0 && time[row]! <= time[order[count - 1]!]!) ascending = false;
-    order[count++] = row;
-  }
-  order = order.subarray(0, count);
+  const suspects = suspectRows(written);
+  const fields = { ...written };
+  if (suspects.length > 0) for (const name of MENDED) fields[name] &&= fields[name].slice();
+  const dropped = new Set(
+    suspects.filter((row) => {
+      const flaw = inspect(fields, row);
+      if (flaw) flag(flaw, row);
+      return flaw === "empty" || flaw === "impossible";
+    }),
+  );
+
+  let order = rowRange(0, time.length);
+  if (dropped.size > 0) order = order.filter((row) => !dropped.has(row));
+  const ascending = ascends(
+    dropped.size > 0 ? Float64Array.from(order, (row) => time[row]!) : time,
+  );
   if (!ascending) {
     for (const row of turnsOf(order, time)) flag("unordered", row);
     const sorted = [...order].sort((a, b) => time[a]! - time[b]!);
@@ -83,7 +91,21 @@ export function soundRows(
     );
   }
   if (order.length === 0) throw refuse("No bars were found in its prices.");
-  return { order, isUntouched: ascending && count === time.length, findings };
+  return { order, fields, isUntouched: ascending && dropped.size === 0, findings };
+}
+
+/** The rows that are not plainly sound. */
+function suspectRows(fields: PriceRows["fields"]): number[] {
+  const { close, open = close, high = close, low = close, volume = close } = fields;
+  const suspects: number[] = [];
+  for (let row = 0; row < close.length; row++) {
+    const top = high[row]!;
+    const bottom = low[row]!;
+    const isInRange =
+      bottom <= open[row]! && open[row]! <= top && bottom <= close[row]! && close[row]! <= top;
+    if (!(isInRange && bottom > 0 && volume[row]! >= 0)) suspects.push(row);
+  }
+  return suspects;
 }
 
 /** The rows that step against the file's own direction, be that oldest or newest first. */

@@ -52,17 +52,16 @@ export function readNews(whole: Table, exchange: Exchange): Article[] {
   const offScale = sentiment.some((value) => Math.abs(value) > 1);
   if (offScale)
     table.notices.add(table.file, "sentiment is not on a scale of -1 to 1, so it is not used.");
-  return items.flatMap((item, index) =>
-    item
-      ? [
-          present({
-            ...item,
-            sentiment: offScale ? undefined : sentiment[index],
-            importance: importance?.[index],
-          }),
-        ]
-      : [],
-  );
+  return items
+    .map(
+      (item, index) =>
+        item &&
+        present(item, {
+          sentiment: offScale ? undefined : sentiment[index],
+          importance: importance?.[index],
+        }),
+    )
+    .filter((item) => item !== undefined);
 }
 
 export function readAnnouncements(whole: Table, exchange: Exchange): Announcement[] {
@@ -77,8 +76,7 @@ export function readAnnouncements(whole: Table, exchange: Exchange): Announcemen
   return items.flatMap((item, index) => {
     const [row, tone, day = NaN] = [table.rows[index]!, sentiment[index]!, eventDays?.[index]];
     if (!item || tone === IGNORED) return [];
-    return present({
-      ...item,
+    return present(item, {
       type: textAt(table, row, type),
       sentiment: ([-1, 0, 1] as const)[Math.sign(tone) + 1],
       reason: textAt(table, row, reason),
@@ -98,7 +96,7 @@ function readItems(whole: Table, exchange: Exchange) {
   const [title, summary] = [columnFor(table, "title", TITLE), columnFor(table, "summary", SUMMARY)];
   if (title === undefined && summary === undefined)
     throw missingColumn(table, "the headline", "title");
-  const items = [...table.rows].map((row, index) => {
+  const items = Array.from(table.rows, (row, index) => {
     const text = textAt(table, row, summary);
     const headline = textAt(table, row, title) ?? text?.slice(0, MAX_TITLE);
     if (!headline) return undefined;
@@ -159,10 +157,14 @@ function ownValues(table: Table, field: Names): string[] | undefined {
   });
 }
 
-/** The record without its fields that have no value. */
-function present<Item extends object>(record: Item): Item {
-  const entries = Object.entries(record).filter(
-    ([, value]) => value !== undefined && !Number.isNaN(value),
-  );
-  return Object.fromEntries(entries) as Item;
+/** One record of both, without the fields that have no value. */
+function present<Item extends object, More extends object>(item: Item, more: More): Item & More {
+  const record: Record<string, unknown> = {};
+  for (const part of [item, more] as Record<string, unknown>[]) {
+    for (const name in part) {
+      const value = part[name];
+      if (value !== undefined && !Number.isNaN(value)) record[name] = value;
+    }
+  }
+  return record as Item & More;
 }

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { HOUR, MINUTE, offsetAt } from "../zoned-time.js";
+import { refuseTooManyCells } from "./cell-index.js";
 import { textOf } from "./cell-values.js";
-import { Grid, refuseTooManyCells } from "./grid.js";
+import { Grid } from "./grid.js";
 
 interface Column {
   readonly name: string;

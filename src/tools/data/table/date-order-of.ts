@@ -17,7 +17,7 @@ function settle(table: Table, column: number): DateOrder {
   let previous = "";
   for (const row of table.allRows) {
     // Most rows of an intraday file begin with the date of the row before.
-    if (previous && table.grid.text.startsWith(previous, table.grid.start(row, column))) continue;
+    if (previous && table.grid.spells(previous, table.grid.start(row, column))) continue;
     const cell = table.grid.cell(row, column).normalize("NFKC");
     const [date = "", first, separator, second, last] = THREE_NUMBERS.exec(cell) ?? [];
     if (!first || !last) continue;

@@ -12,7 +12,10 @@ export function datedRows(whole: Table, names: Names, meaning: DateMeaning = "ti
   understand(whole, date, label);
   if (clock !== undefined) understand(whole, clock, "time of day");
   const all = readStamps(whole, date, { clock });
-  const { rows, file } = whole;
+  const { grid, rows, file, headers } = whole;
+  const fitsHeader = rows[0]! >= grid.evenFrom && grid.width(rows[0]!) <= headers.length;
+  if (fitsHeader && !all.wall.includes(NaN)) return { table: whole, stamps: all };
+
   const undated: string[] = [];
   for (let index = 0; index < rows.length; index++) {
     const row = rows[index]!;

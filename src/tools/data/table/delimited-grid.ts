@@ -1,18 +1,19 @@
 import Papa from "papaparse";
 import { InputError } from "../../../errors.js";
+import { CellIndex } from "./cell-index.js";
 import { Grid } from "./grid.js";
 
 /** The comma comes last and loses ties, because it is also a decimal mark. */
 const DELIMITERS = ["\t", ";", "|", ","];
-const SAMPLE = { characters: 100_000, rows: 100 };
+const SAMPLE = { bytes: 100_000, rows: 100 };
 
-/** `bytes` are those that the text was decoded from. */
-export function delimitedGrid(text: string, file: string, bytes?: Uint8Array): Grid {
-  const delimiter = delimiterOf(withNewlines(text.slice(0, SAMPLE.characters)));
-  const grid =
-    text.includes("\r") && /\r(?!\n)/.test(text) ? undefined : Grid.inPlace(text, delimiter, bytes);
-  if (grid) return grid;
+/** `padded` is UTF-8 with no byte order mark, and then `PADDING`. */
+export function delimitedGrid(padded: Buffer, file: string): Grid {
+  const delimiter = delimiterOf(withNewlines(padded.toString("utf8", 0, SAMPLE.bytes)));
+  const index = new CellIndex(padded, delimiter.charCodeAt(0));
+  if (!index.hasStrayQuote && !index.hasStrayReturn) return new Grid(index, delimiter);
 
+  const text = index.bytes.toString();
   // Papa takes a quote for text unless it is the cell's first character.
   const isSpaced = text.slice(0, text.indexOf("\n")).includes(`${delimiter} `);
   const tight = isSpaced ? text.replaceAll(`${delimiter} "`, `${delimiter}"`) : text;

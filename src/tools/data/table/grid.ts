@@ -1,19 +1,32 @@
-/**
- * Rows of text cells, held as offsets into one string, so that a million rows cost no object for
- * each cell. One separator character follows every cell.
- */
+import { CellIndex, PADDING } from "./cell-index.js";
+import type { DecimalMark } from "./parse-number.js";
+
+const RETURN = 13;
+const QUOTE = 34;
+const COMMA = 44;
+const POINT = 46;
+
+const SHORT_CELL = 12;
+/** Short cells that were read lately, by a hash of their bytes. Symbols, dates and blanks repeat. */
+const recentCells = Array<string>(4096).fill("");
+
+/** Rows of text cells, held as offsets into UTF-8, so that a million rows cost no object for each cell. */
 export class Grid {
-  private constructor(
-    readonly text: string,
-    private readonly cellStarts: Int32Array,
-    private readonly firstCells: Int32Array,
+  readonly bytes: Buffer;
+  readonly height: number;
+  private readonly cellStarts: Int32Array;
+  private readonly firstCells: Int32Array;
+
+  constructor(
+    private readonly index: CellIndex,
     /** The file's separator; empty for a workbook or JSON, whose numbers have no locale. */
     readonly delimiter: string,
-    /** Whether cells in `text` may still be wrapped in quotes. */
-    private readonly wrapped = false,
-    /** A byte for each character of `text`, its own where that is ASCII. Bytes are faster to read. */
-    private bytes?: Uint8Array,
-  ) {}
+  ) {
+    this.bytes = index.bytes;
+    this.height = index.height;
+    this.cellStarts = index.cellStarts;
+    this.firstCells = index.firstCells;
+  }
 
   static ofRows(rows: readonly (readonly string[])[], delimiter = ""): Grid {
     return Grid.build((add) => rows.forEach(add), delimiter);
@@ -21,197 +34,105 @@ export class Grid {
 
   /** From a parser that hands over one row at a time, so that they are never all in memory. */
   static build(feed: (add: (row: readonly string[]) => void) => void, delimiter: string): Grid {
-    const [cellStarts, firstCells] = [new Offsets(), new Offsets()];
+    const wrap = (cell: string) =>
+      /[\t\n\r"]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell;
     const lines: string[] = [];
-    let position = 0;
-    feed((row) => {
-      firstCells.push(cellStarts.length);
-      for (const cell of row.length > 0 ? row : [""]) {
-        cellStarts.push(position);
-        position += cell.length + 1;
-      }
-      lines.push(row.join("\n"));
-    });
-    firstCells.push(cellStarts.length);
-    cellStarts.push(position);
-    return new Grid(lines.join("\n"), cellStarts.values, firstCells.values, delimiter);
-  }
-
-  /**
-   * The fast path for long files: indexes delimited text where it lies. Lines end with \n or \r\n.
-   * Gives up where a quote does more than wrap a cell, which takes a real parser.
-   */
-  static inPlace(text: string, delimiter: string, bytes?: Uint8Array): Grid | undefined {
-    const [cellStarts, firstCells] = [new Offsets(), new Offsets()];
-    const next = (mark: string, from: number) => {
-      const found = text.indexOf(mark, from);
-      return found < 0 ? text.length : found;
-    };
-    let [position, lineEnd, separator, quote] = [0, -1, -1, -1];
-    while (position < text.length || position === lineEnd) {
-      if (position > lineEnd) {
-        if (firstCells.length === SAMPLE_ROWS) {
-          for (const offsets of [cellStarts, firstCells]) offsets.expect(text.length / position);
-        }
-        firstCells.push(cellStarts.length);
-        lineEnd = next("\n", position);
-      }
-      cellStarts.push(position);
-      if (quote < position) quote = next('"', position);
-      if (quote >= lineEnd) {
-        if (separator < position) separator = next(delimiter, position);
-        separator = cellStarts.pushCells(text, delimiter, separator, lineEnd);
-        position = lineEnd + 1;
-        continue;
-      }
-      const isWrapped = quote === position && position < lineEnd;
-      if (isWrapped) position = next('"', position + 1) + 1;
-      if (separator < position) separator = next(delimiter, position);
-      const end = Math.min(separator, lineEnd);
-      if (isWrapped) {
-        const trailing = end === lineEnd && text.charCodeAt(end - 1) === CARRIAGE_RETURN ? 1 : 0;
-        if (position !== end - trailing) return undefined;
-      } else if (quote < end) return undefined;
-      position = end + 1;
-    }
-    firstCells.push(cellStarts.length);
-    cellStarts.push(position);
-    const aligned = bytes?.length === text.length ? bytes : undefined;
-    return new Grid(
-      text,
-      cellStarts.values,
-      firstCells.values,
-      delimiter,
-      text.includes('"'),
-      aligned,
-    );
-  }
-
-  get height(): number {
-    return this.firstCells.length - 1;
+    feed((row) => lines.push(row.map(wrap).join("\t")));
+    const bytes = Buffer.from([...lines, PADDING].join("\n"));
+    return new Grid(new CellIndex(bytes, "\t".charCodeAt(0)), delimiter);
   }
 
   width(row: number): number {
     return row >= 0 && row < this.height ? this.firstCells[row + 1]! - this.firstCells[row]! : 0;
   }
 
-  /** Where a cell begins in `text`. A cell that the row lacks is empty. */
+  /** Where a cell begins in `bytes`. A cell that the row lacks is empty. */
   start(row: number, column: number): number {
     if (column >= this.width(row)) return 0;
     const start = this.cellStarts[this.firstCells[row]! + column]!;
-    return this.wrapped && this.text.charCodeAt(start) === QUOTE ? start + 1 : start;
+    return this.bytes[start] === QUOTE ? start + 1 : start;
   }
 
   end(row: number, column: number): number {
     if (column >= this.width(row)) return 0;
     let end = this.cellStarts[this.firstCells[row]! + column + 1]! - 1;
-    if (this.text.charCodeAt(end - 1) === CARRIAGE_RETURN) end--;
-    return this.wrapped && this.text.charCodeAt(end - 1) === QUOTE ? end - 1 : end;
+    if (end > 0 && this.bytes[end - 1] === RETURN) end--;
+    return end > 0 && this.bytes[end - 1] === QUOTE ? end - 1 : end;
   }
 
   cell(row: number, column: number): string {
-    return this.text.slice(this.start(row, column), this.end(row, column)).trim();
-  }
-
-  /**
-   * Reads cells of digits with at most one decimal mark into `values`, where they lie, from
-   * `rows[from]` on. It stops at the first other cell, and returns that one's place.
-   */
-  readPlain(
-    rows: Int32Array,
-    column: number,
-    mark: number,
-    values: Float64Array,
-    from: number,
-    to = rows.length,
-  ): number {
-    const { text, cellStarts, firstCells, wrapped } = this;
-    const bytes = (this.bytes ??= Buffer.from(text.replace(/[\u0080-\uffff]/g, "?"), "latin1"));
-    for (let index = from; index < to; index++) {
-      const row = rows[index]!;
-      if (row < 0) return index;
-      const cell = firstCells[row]! + column;
-      if (cell >= firstCells[row + 1]!) return index;
-      let start = cellStarts[cell]!;
-      let end = cellStarts[cell + 1]! - 1;
-      if (wrapped || bytes[end - 1] === CARRIAGE_RETURN) {
-        start = this.start(row, column);
-        end = this.end(row, column);
-      }
-      let whole = 0;
-      let markAt = -1;
-      for (let at = start; at < end; at++) {
-        const code = bytes[at]!;
-        if (code >= 48 && code <= 57) whole = whole * 10 + (code - 48);
-        else if (code === mark && markAt < 0) markAt = at;
-        else return index;
-      }
-      const digits = end - start - (markAt < 0 ? 0 : 1);
-      if (digits <= 0) return index;
-      // Up to 15 digits, one division of two exact numbers rounds just as `Number` does.
-      if (digits <= 15) values[index] = markAt < 0 ? whole : whole / TENS[end - markAt - 1]!;
-      else if (Number.isNaN((values[index] = Number(text.slice(start, end))))) return index;
-    }
-    return to;
-  }
-
-  isEmpty(row: number): boolean {
-    const first = this.text.charCodeAt(this.cellStarts[this.firstCells[row]!]!);
-    if (first >= 48 && first <= 57) return false;
-    const start = this.start(row, 0);
-    const code = this.text.charCodeAt(start);
-    const beginsFilled = code > 32 && code < 127 && start < this.end(row, 0);
-    return !beginsFilled && !this.cells(row).some(Boolean);
+    const start = this.start(row, column);
+    const end = this.end(row, column);
+    if (end - start > SHORT_CELL) return this.decode(start, end);
+    let hash = 0;
+    for (let at = start; at < end; at++) hash = (hash * 61 + this.bytes[at]!) & 4095;
+    const recent = recentCells[hash]!;
+    if (recent.length === end - start && this.spells(recent, start)) return recent;
+    const text = this.decode(start, end);
+    if (text.length === end - start) recentCells[hash] = text;
+    return text;
   }
 
   cells(row: number): string[] {
     return Array.from({ length: this.width(row) }, (_, column) => this.cell(row, column));
   }
-}
 
-const CARRIAGE_RETURN = 13;
-const QUOTE = 34;
-const TENS = Float64Array.from({ length: 17 }, (_, power) => Number(`1e${power}`));
-const SAMPLE_ROWS = 100;
-const MAX_CELLS = 60_000_000;
-
-export function refuseTooManyCells(count: number): void {
-  if (count > MAX_CELLS) throw new RangeError("it is over the limit of 60 million cells");
-}
-
-class Offsets {
-  private buffer = new Int32Array(1024);
-  length = 0;
-
-  push(value: number): void {
-    if (this.length === this.buffer.length) {
-      refuseTooManyCells(this.length + 1);
-      this.expect(2);
+  /** Whether the bytes from `start` on are this text, which must be ASCII to match. */
+  spells(text: string, start: number): boolean {
+    for (let at = 0; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      if (code !== this.bytes[start + at] || code > 127) return false;
     }
-    this.buffer[this.length++] = value;
+    return true;
   }
 
-  /** Adds the cell after each separator from `first` up to `end`, and returns the next separator. */
-  pushCells(text: string, delimiter: string, first: number, end: number): number {
-    let separator = first;
-    while (separator < end) {
-      this.push(separator + 1);
-      separator = text.indexOf(delimiter, separator + 1);
-      if (separator < 0) return text.length;
+  /** A column's plain numbers by row, and NaN for other cells. Either mark counts as a decimal mark. */
+  numbers(column: number): Float64Array | undefined {
+    return this.index.numbers[column];
+  }
+
+  /** The row from which a column holds only plain numbers. */
+  plainFrom(column: number): number {
+    return this.numbers(column) ? this.index.plainFrom[column]! : this.height;
+  }
+
+  /** A row from which none is empty. */
+  get filledFrom(): number {
+    return this.index.numbers.reduce(
+      (row, _, column) => Math.min(row, this.plainFrom(column)),
+      this.height,
+    );
+  }
+
+  /** The row from which all are equally wide. */
+  get evenFrom(): number {
+    return this.index.evenFrom;
+  }
+
+  /** Whether a plain number is written with a mark other than this one. */
+  hasOtherMark(row: number, column: number, mark?: DecimalMark): boolean {
+    const end = this.end(row, column);
+    for (let at = this.start(row, column); at < end; at++) {
+      const code = this.bytes[at];
+      if (code === POINT || code === COMMA) return code !== mark?.charCodeAt(0);
     }
-    return separator;
+    return false;
   }
 
-  /** Makes room for about so many times what it holds, since growing step by step is slow. */
-  expect(times: number): void {
-    const size = Math.min(MAX_CELLS, Math.ceil(1.1 * times * this.length));
-    if (size <= this.buffer.length) return;
-    const larger = new Int32Array(size);
-    larger.set(this.buffer);
-    this.buffer = larger;
+  /** Whether that is so of any in the column. */
+  mixesMarks(column: number, mark?: DecimalMark): boolean {
+    return (this.index.marks[column]! & ~(mark === "." ? 1 : mark === "," ? 2 : 0)) !== 0;
   }
 
-  get values(): Int32Array {
-    return this.buffer.subarray(0, this.length);
+  isEmpty(row: number): boolean {
+    const start = this.start(row, 0);
+    const code = this.bytes[start]!;
+    const beginsFilled = code > 32 && code < 127 && start < this.end(row, 0);
+    return !beginsFilled && !this.cells(row).some(Boolean);
+  }
+
+  private decode(start: number, end: number): string {
+    const text = this.bytes.toString("utf8", start, end);
+    return (this.bytes[start - 1] === QUOTE ? text.replaceAll('""', '"') : text).trim();
   }
 }

@@ -5,27 +5,52 @@ import { cellError, isBlank, mostly, oncePerColumn, type Table } from "./table.j
 export const isNoFigure = (cell: string) =>
   /^(n[./]?[mdvc]\.?|k\. ?a\.|missing|undefined|\?)$/i.test(cell);
 
-/** A column's numbers, NaN where a cell is blank. Anything else is refused, unless `lenient`. */
+/**
+ * A column's numbers, NaN where a cell is blank. Anything else is refused, unless `lenient`.
+ * The grid may share the array, so do not write to it.
+ */
 export function readNumbers(table: Table, column: number, { lenient = false } = {}): Float64Array {
   const { grid, rows } = table;
-  const values = new Float64Array(rows.length);
+  const plain = plainNumbers(table, column);
+  let values = plain;
   // Whole numbers need no mark, so it is settled only when a cell calls for it.
   let mark: DecimalMark | undefined;
-  let markCode = -1;
   for (let index = 0; index < rows.length; index++) {
-    index = grid.readPlain(rows, column, markCode, values, index);
+    if (!grid.mixesMarks(column, mark)) {
+      if (rows[index]! >= grid.plainFrom(column)) break;
+      index = nextNaN(plain, index);
+    }
     if (index === rows.length) break;
     const row = rows[index]!;
+    if (!Number.isNaN(plain[index]) && !grid.hasOtherMark(row, column, mark)) continue;
     const cell = grid.cell(row, column);
-    values[index] = NaN;
     if (isBlank(cell) || isNoFigure(cell)) continue;
     if (/\d[.,]|[.,]\d/.test(cell)) mark ??= decimalMarkOf(table, column, row);
-    markCode = mark?.charCodeAt(0) ?? -1;
-    values[index] = parseNumber(cell, mark ?? ".");
-    if (Number.isNaN(values[index]) && !lenient)
-      throw cellError(table, row, column, problemOf(cell));
+    const value = parseNumber(cell, mark ?? ".");
+    if (Number.isNaN(value) && !lenient) throw cellError(table, row, column, problemOf(cell));
+    if (Object.is(value, plain[index])) continue;
+    if (values === plain) values = plain.slice();
+    values[index] = value;
   }
   return values;
+}
+
+/** What the grid read as it was indexed. Where the table is the whole file, nothing is copied. */
+export function plainNumbers({ grid, rows, allRows }: Table, column: number): Float64Array {
+  const all = grid.numbers(column);
+  const [first = 0] = rows;
+  const isWhole = rows === allRows && rows.at(-1) === first + rows.length - 1;
+  if (all && isWhole) return all.subarray(first, first + rows.length);
+  const values = new Float64Array(rows.length);
+  for (let at = 0; at < rows.length; at++)
+    values[at] = all && rows[at]! >= 0 ? all[rows[at]!]! : NaN;
+  return values;
+}
+
+function nextNaN(values: Float64Array, from: number): number {
+  let index = from;
+  while (index < values.length && !Number.isNaN(values[index])) index++;
+  return index;
 }
 
 const problemOf = (cell: string) =>

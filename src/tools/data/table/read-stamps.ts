@@ -2,6 +2,7 @@ import { dateOfWall, startOfDay } from "../zoned-time.js";
 import { dateOrderOf, needsOrder } from "./date-order-of.js";
 import { parseIsoStamp } from "./parse-iso-stamp.js";
 import { parseEpoch, parseStamp, type Stamp } from "./parse-stamp.js";
+import { plainNumbers } from "./read-numbers.js";
 import { cellError, isBlank, type Table } from "./table.js";
 
 /** A column of `Stamp`s. */
@@ -13,8 +14,6 @@ export interface Stamps {
 export const UNREADABLE =
   "is not a date that can be read. Write it as 2024-01-31 or 2024-01-31T15:30-05:00.";
 const DAY_AND_CLOCK = /^(\S{8,10})[ T](\d\d?:\d\d[\d:.,+ -]*(?:[AP]M|Z)?|\d{6})$/;
-/** Seconds, milliseconds, microseconds and nanoseconds since 2001. */
-const EPOCH_LENGTHS = [10, 13, 16, 19];
 
 /** NaN where a cell is blank or a label such as "Total". A garbled date is refused, unless `lenient`. */
 export function readStamps(
@@ -23,7 +22,11 @@ export function readStamps(
   { clock, lenient }: { clock?: number; lenient?: boolean } = {},
 ): Stamps {
   const { grid, rows } = table;
-  const stamps = { wall: new Float64Array(rows.length), offset: new Float32Array(rows.length) };
+  const numbers = plainNumbers(table, column);
+  const offset = new Float32Array(rows.length);
+  if (clock === undefined && areMilliseconds(numbers)) return { wall: numbers, offset };
+
+  const stamps = { wall: new Float64Array(rows.length), offset };
   const headers = `${table.headers[column]} ${table.headers[clock ?? column]}`;
   const unnamedOffset = /(\b|_)(utc|gmt)\b(?! ?[+-])/i.test(headers) ? 0 : NaN;
   const stamp: Stamp = { wall: NaN, offset: NaN };
@@ -41,16 +44,13 @@ export function readStamps(
     stamp.offset = read.offset;
   };
 
-  const epochs = clock === undefined ? readEpochs(table, column, stamps.wall) : 0;
-  for (let index = epochs; index < rows.length; index++) {
+  for (let index = 0; index < rows.length; index++) {
     const row = rows[index]!;
-    const [start, end] = [grid.start(row, column), grid.end(row, column)];
-    if (!parseIsoStamp(grid.text, start, end, stamp)) {
+    if (isEpoch(numbers[index]!)) {
+      stamp.wall = parseEpoch(numbers[index]!);
       stamp.offset = 0;
-      const isEpoch =
-        EPOCH_LENGTHS.includes(end - start) &&
-        grid.readPlain(rows, column, -1, stamps.wall, index, index + 1) > index;
-      stamp.wall = isEpoch ? parseEpoch(stamps.wall[index]!) : NaN;
+    } else if (!parseIsoStamp(grid.bytes, grid.start(row, column), grid.end(row, column), stamp)) {
+      stamp.wall = NaN;
     }
     if (Number.isNaN(stamp.wall)) {
       const cell = grid.cell(row, column);
@@ -72,17 +72,23 @@ export function readStamps(
   return stamps;
 }
 
-/** The fast path for a column that begins with seconds or milliseconds since 2001. Returns how many it read. */
-function readEpochs({ grid, rows }: Table, column: number, wall: Float64Array): number {
-  const count = grid.readPlain(rows, column, -1, wall, 0);
-  for (let index = 0; index < count; index++) {
-    const value = wall[index]!;
-    if (value >= 1e12 && value < 4e12) continue;
-    // Numbers of other lengths may be dates written as 20240131 or 202401311530.
-    if (value < 1e9 || value >= 4e9) return index;
-    wall[index] = 1000 * value;
+/**
+ * Seconds, milliseconds, microseconds or nanoseconds since 2001. Numbers of other lengths may be
+ * dates written as 20240131 or 202401311530.
+ */
+const isEpoch = (value: number) =>
+  (value >= 1e9 && value < 4e9) ||
+  (value >= 1e12 && value < 4e12) ||
+  (value >= 1e15 && value < 4e15) ||
+  (value >= 1e18 && value < 4e18);
+
+/** Whether the numbers are instants as they stand. */
+function areMilliseconds(numbers: Float64Array): boolean {
+  for (let index = 0; index < numbers.length; index++) {
+    const value = numbers[index]!;
+    if (!(value >= 1e12 && value < 4e12 && Number.isInteger(value))) return false;
   }
-  return count;
+  return true;
 }
 
 /** Meant for a date, unlike a label or a footer such as "Downloaded on 2024-01-31", alone on its row. */

@@ -10,7 +10,8 @@ export function splitByColumn(
   namesIn: (cell: string, rows: readonly number[]) => string[],
 ): Map<string, Table> {
   const rowsByCell = new Map<string, number[]>();
-  for (const row of table.rows) {
+  for (let at = 0; at < table.rows.length; at++) {
+    const row = table.rows[at]!;
     const cell = table.grid.cell(row, column);
     if (!rowsByCell.get(cell)?.push(row)) rowsByCell.set(cell, [row]);
   }
@@ -30,10 +31,10 @@ export function splitByColumn(
   return new Map(
     [...alike.values()].map((spellings) => {
       const { name } = spellings.reduce((a, b) => (b.rows.length > a.rows.length ? b : a));
-      return [
-        name,
-        { ...table, rows: Int32Array.from(spellings.flatMap(({ rows }) => rows)).sort() },
-      ];
+      const rows = new Int32Array(
+        spellings.length > 1 ? spellings.flatMap(({ rows }) => rows) : spellings[0]!.rows,
+      );
+      return [name, { ...table, rows: spellings.length > 1 ? rows.sort() : rows }];
     }),
   );
 }

@@ -3,7 +3,7 @@ import { DATE, keyOf, type Names, SYMBOL, withoutRemark } from "./column-names.j
 import { Grid } from "./grid.js";
 import { marksFitting } from "./parse-number.js";
 import { isStamp, isWrittenDate } from "./parse-stamp.js";
-import { isBlank, type Table } from "./table.js";
+import { isBlank, rowRange, type Table } from "./table.js";
 
 const HEADER_WITHIN_ROWS = 60;
 const MAX_COLUMNS = 10_000;
@@ -94,8 +94,8 @@ function transposed(grid: Grid, top: number): Grid {
 }
 
 function filledRows(grid: Grid, first: number): Int32Array {
-  const rows = new Int32Array(grid.height - first);
-  let count = 0;
-  for (let row = first; row < grid.height; row++) if (!grid.isEmpty(row)) rows[count++] = row;
-  return rows.subarray(0, count);
+  const rows = rowRange(first, grid.height);
+  const isFilled = (row: number) => !grid.isEmpty(row);
+  const doubtful = rows.subarray(0, Math.max(0, grid.filledFrom - first));
+  return doubtful.every(isFilled) ? rows : rows.filter(isFilled);
 }

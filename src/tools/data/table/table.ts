@@ -26,6 +26,13 @@ export interface Table {
   readonly understood: Map<string, string>;
 }
 
+/** Every row from `first` up to `end`. */
+export function rowRange(first: number, end: number): Int32Array {
+  const rows = new Int32Array(end - first);
+  for (let at = 0; at < rows.length; at++) rows[at] = first + at;
+  return rows;
+}
+
 /** The columns that go by any of the names, the best match first. */
 export function columnsNamed(headers: readonly string[], names: Names): number[] {
   const ranked: { column: number; rank: number }[] = [];
