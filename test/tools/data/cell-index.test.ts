@@ -71,7 +71,7 @@ test("a grid gives back any cells that it was built from", () => {
 });
 
 const digits = (most: number) =>
-  fc.string({ unit: fc.constantFrom(..."0123456789"), maxLength: most, size: "max" });
+  fc.string({ unit: fc.nat(9).map(String), maxLength: most, size: "max" });
 /** The exact decimal halfway between two neighbouring doubles, cut to some length, or one digit off. */
 const nearTie = fc
   .tuple(
