@@ -54,10 +54,17 @@ export function folderOf(options: SyntheticOptions, warmUp = 0, pricesOnly = fal
   return folder;
 }
 
+// Linux counts the parent's memory at the fork in maxRSS, and not in VmHWM.
 const PROBE = `
-import { writeFileSync as write } from "node:fs";
-process.on("exit", () => write("usage.json", JSON.stringify(process.resourceUsage())));
-process.on("SIGTERM", () => process.exit(0));`;
+import fs from "node:fs";
+process.on("exit", () => {
+  const usage = process.resourceUsage();
+  if (process.platform === "linux") {
+    usage.maxRSS = Number(/VmHWM:\\s*(\\d+)/.exec(fs.readFileSync("/proc/self/status", "utf8"))[1]);
+  }
+  fs.writeFileSync("usage.json", JSON.stringify(usage));
+});
+process.on("SIGTERM", () => process.listenerCount("SIGTERM") === 1 && process.exit(0));`;
 
 export interface Timing {
   /** A folder to start from a copy of. Default: an empty one. */
@@ -65,10 +72,12 @@ export interface Timing {
   /** For a server: what it is sent, and the output at which it is stopped. */
   input?: string;
   until?: RegExp;
+  /** Runs once that output has come, and before the server is stopped. */
+  client?: (output: RegExpExecArray) => Promise<unknown>;
 }
 
 /** Runs Node, with a preload that notes its CPU time and peak memory as it exits. */
-export async function timed(args: string[], { seed, input = "", until }: Timing = {}) {
+export async function timed(args: string[], { seed, input = "", until, client }: Timing = {}) {
   const cwd = emptyFolder();
   if (seed) cpSync(seed, cwd, { recursive: true });
   const probe = `data:text/javascript,${encodeURIComponent(PROBE)}`;
@@ -76,15 +85,18 @@ export async function timed(args: string[], { seed, input = "", until }: Timing 
   const child = spawn(process.execPath, ["--import", probe, ...args], { cwd });
   child.stdin.write(input);
   let [output, errors] = ["", ""];
-  child.stdout.on("data", (text) => {
-    output += text;
-    if (until?.test(output)) child.kill();
-  });
-  child.stderr.on("data", (text) => (errors += text));
-  if ((await new Promise((exited) => child.on("close", exited))) !== 0) {
-    throw new Error(`${args.join(" ")}\n${errors}`);
-  }
+  let stopping: Promise<unknown> | undefined;
+  const watch = () => {
+    const match = !stopping && until?.exec(output + errors);
+    if (match) stopping = Promise.resolve(client?.(match)).finally(() => child.kill());
+    stopping?.catch(() => {});
+  };
+  child.stdout.on("data", (text) => ((output += text), watch()));
+  child.stderr.on("data", (text) => ((errors += text), watch()));
+  const code = await new Promise((exited) => child.on("close", exited));
   const seconds = (performance.now() - start) / 1000;
+  await stopping;
+  if (code !== 0 || (until && !stopping)) throw new Error(`${args.join(" ")}\n${errors}`);
   const usage = JSON.parse(readFileSync(join(cwd, "usage.json"), "utf8"));
   const cpu = (usage.userCPUTime + usage.systemCPUTime) / 1e6;
   return { seconds, cpu, megabytes: Math.round(usage.maxRSS / 1024), output, cwd };
