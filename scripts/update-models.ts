@@ -30,13 +30,30 @@ const MAKERS = /^~?(openai|anthropic|google)\//;
 /** They can reason, but only when asked to. */
 const REASONS_ON_REQUEST = /claude-[a-z]+-4|flash-lite|^qwen-|^qwen3-(?!.*thinking)/;
 /** They pass from one model to the next, so a listed cut-off may be an earlier model's. */
-const MOVING_NAMES = /latest$|^qwen-[a-z]+$/;
-/** OpenAI's model pages give later days than models.dev does, and the later is the safer. */
-const DECLARED_CUTOFFS = [
-  ["gpt-4o", "2023-10-01"],
-  ["gpt-4.1", "2024-06-01"],
-  ["gpt-5-mini", "2024-05-31"],
-] as const;
+const MOVING_NAMES = /latest$/;
+/** The other makers declare no cut-offs, and models.dev often repeats that of an older model. */
+const DECLARES_CUTOFFS = ["openai", "anthropic", "google"];
+/**
+ * The later of this and the packed models.dev stands. That copy lacks the newest models, rounds some
+ * of OpenAI's days down, and has Anthropic's "reliable knowledge" date, not the end of the training
+ * data. These are from the makers' pages on their models, or from a newer models.dev.
+ */
+const DECLARED_CUTOFFS: [name: RegExp, day: string][] = [
+  [/^gpt-4o/, "2023-10-01"],
+  [/^gpt-4\.1/, "2024-06-01"],
+  [/^gpt-5-mini/, "2024-05-31"],
+  [/^gpt-6-sol$/, "2026-04-20"],
+  [/^gpt-(6-astra|6\.1-sol)$/, "2026-04-30"],
+  [/^gpt-(6-luna|6\.2-astra)$/, "2026-05-18"],
+  [/^gpt-(6\.1-terra|6\.2-sol)$/, "2026-06-01"],
+  [/^claude-haiku-4-5$/, "2025-07-31"],
+  [/^claude-opus-4-[56]$/, "2025-08-31"],
+  [/^claude-(sonnet-4-6|fable-5)$/, "2026-01-31"],
+  [/^claude-(fable-5-1|(opus|sonnet|haiku)-5-5)$/, "2026-06-30"],
+];
+
+/** Google's introductory price for these doubled on 2027-01-01. litellm's file may be from before. */
+const INTRODUCTORY = { names: /^gemini-(3\.[678]-flash|flash-latest)$/, input: 0.75e-6 };
 
 interface LitellmPrices {
   input_cost_per_token?: number;
@@ -81,7 +98,7 @@ function lastDay(date: string | null = null): string | null {
 function cutoffOf(name: string, listed: Cutoffs): string | null {
   if (MOVING_NAMES.test(name)) return null;
   const undated = name.replace(/-\d{4}-?\d\d-?\d\d$/, "");
-  const declared = DECLARED_CUTOFFS.flatMap(([start, day]) => (name.startsWith(start) ? day : []));
+  const declared = DECLARED_CUTOFFS.flatMap(([names, day]) => (names.test(undated) ? day : []));
   const days = [lastDay(listed.get(name) || listed.get(undated)), ...declared];
   return (
     days
@@ -105,7 +122,8 @@ function litellmRow(name: string, entry: LitellmEntry, cutoffs: Cutoffs): ModelR
     entry.supports_sampling_params === false && "t",
     "input_cost_per_token_flex" in entry && "f",
   ];
-  const perMillion = (price = 0) => Number((price * 1e6).toFixed(6));
+  const rise = INTRODUCTORY.names.test(name) && input === INTRODUCTORY.input ? 2 : 1;
+  const perMillion = (price = 0) => Number((price * rise * 1e6).toFixed(6));
   return [
     perMillion(input),
     perMillion(output),
@@ -118,17 +136,17 @@ function litellmRow(name: string, entry: LitellmEntry, cutoffs: Cutoffs): ModelR
 }
 
 function* openRouterRows(database: Database.Database): Generator<[string, ModelRow]> {
-  type Listed = [string, number, number, number | null, number | null, number, string | null];
+  type Listed = [string, number, number, number | null, number | null, number];
   const query = `
-    SELECT id, cost_input, cost_output, cost_cache_read, cost_cache_write, reasoning, knowledge
+    SELECT id, cost_input, cost_output, cost_cache_read, cost_cache_write, reasoning
     FROM models JOIN pricing ON model_full_id = full_id
     WHERE provider_id = 'openrouter' AND min_context = 0 AND experimental_mode_name IS NULL
       AND tool_call AND cost_input >= 0`;
   const listed = database.prepare(query).raw().all() as Listed[];
-  for (const [name, input, output, read, write, reasons, knowledge] of listed) {
+  for (const [name, input, output, read, write, reasons] of listed) {
     if (MAKERS.test(name)) continue;
     const traits = reasons ? "r" : "";
-    yield [`openrouter:${name}`, [input, output, read, write, traits, lastDay(knowledge), null]];
+    yield [`openrouter:${name}`, [input, output, read, write, traits, null, null]];
   }
 }
 
@@ -140,7 +158,8 @@ function* litellmRows(
     .prepare("SELECT id, knowledge FROM models WHERE provider_id = ?")
     .raw();
   for (const [provider, inLitellm, inModelsDev] of PROVIDERS) {
-    const cutoffs = new Map(knowledge.all(inModelsDev) as [string, string | null][]);
+    const listed = DECLARES_CUTOFFS.includes(inModelsDev) ? knowledge.all(inModelsDev) : [];
+    const cutoffs = new Map(listed as [string, string | null][]);
     for (const [key, entry] of Object.entries(entries)) {
       if (entry.litellm_provider !== inLitellm || entry.mode !== "chat") continue;
       const name = key.replace(new RegExp(`^${inLitellm}/`), "");

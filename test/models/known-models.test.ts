@@ -2,6 +2,8 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { knownModel, withdrawalNotice } from "../../src/models/providers/known-models.js";
+import table from "../../src/models/providers/known-models.json" with { type: "json" };
+import { cutoffOf } from "../../src/models/model-choice.js";
 import { providers } from "../../src/models/providers/providers.js";
 import { question, setup } from "./setup.js";
 
@@ -41,4 +43,14 @@ test("a withdrawal is announced 90 days ahead, and explains a missing model", as
   await expect(gateway.ask(question("q", { model: "deepseek:deepseek-chat" }))).rejects.toThrow(
     "was withdrawn",
   );
+});
+
+test("a cut-off is the end of the training data as its maker declares it, or else unknown", () => {
+  // Anthropic's page gives August 2025 for reliable knowledge, and January 2026 for training data.
+  expect(cutoffOf("anthropic:claude-sonnet-4-6")).toBe("2026-01-31");
+  expect(cutoffOf("openrouter:anthropic/claude-haiku-4.5")).toBe("2025-07-31");
+  expect(cutoffOf("azure:gpt-6-luna")).toBe("2026-05-18");
+  const guessed = Object.keys(table.models).filter((name) => /qwen|glm|deepseek/.test(name));
+  expect(guessed.length).toBeGreaterThan(50);
+  expect(guessed.filter(cutoffOf)).toEqual([]);
 });
