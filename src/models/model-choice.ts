@@ -63,6 +63,12 @@ export function settingsOf(model: ModelChoice): ModelSettings | DescribedChatMod
 export function withAddress<Settings extends Pick<ModelSettings, "name" | "baseUrl">>(
   settings: Settings,
 ): Settings {
+  // Other names have an @ of their own, before a version or a quantisation.
+  const [schemeless] =
+    /^[^@]*[^@:]@(?=(localhost|[\w-]+(\.[\w-]+)+)[:/]|[\w-]+:\d)/.exec(settings.name) ?? [];
+  if (schemeless) {
+    throw new InputError(`The address after ${schemeless} must begin with http:// or https://.`);
+  }
   const [, name, baseUrl] = /^(.*?)@(https?:\/\/.*)$/s.exec(settings.name) ?? [];
   if (!name || !baseUrl) return settings;
   // Reports and paper books record a model's name as it was typed.

@@ -55,7 +55,7 @@ export interface Failure {
     | "format" // the server does not take this way of asking for JSON
     | "rejected" // the server does not take the request, for a reason that is not recognised
     | "key" // the credentials are wrong
-    | "credit" // the account has no money, or has reached a limit on spending
+    | "credit" // the account has no money, or has used up a quota
     | "fatal" // there is no such model, or no such route
     | "busy" // too many requests
     | "server" // the server's own fault
@@ -65,6 +65,8 @@ export interface Failure {
   detail: string;
   /** The reply ran into the limit on output tokens. */
   cut?: boolean;
+  /** The server says that it lacks something which the request asks for. */
+  unsupported?: boolean;
   retryAfterMs?: number;
   /** The same question has already failed in this run. */
   repeated?: boolean;

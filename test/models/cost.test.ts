@@ -59,19 +59,3 @@ test("OpenRouter's own statement of the bill is the cost", async () => {
   await gateway.ask(question("q", { model: "openrouter:some/model" }));
   expect(gateway.usage().cost).toBe(0.25);
 });
-
-test.each([
-  [2_050, 24_000, false],
-  [4_096, 15_000, false],
-  [3_000, 40_000, false],
-  [4_500, 15_000, true],
-  [2_048, 5_000, true],
-])(
-  "Ollama counts %i tokens in %i bytes: is the prompt whole? %s",
-  async (counted, bytes, whole) => {
-    const { gateway, stored } = await setup({ reply: () => tokens(counted, 20) });
-    const result = await gateway.ask(question("x".repeat(bytes), { model: "ollama:x" }));
-    expect([result.ok, stored().length]).toEqual([whole, Number(whole)]);
-    if (!whole) expect(result.reason).toContain("OLLAMA_CONTEXT_LENGTH");
-  },
-);

@@ -6,6 +6,7 @@ import { checkConfig } from "../../src/runs/sweep/sweep-config.js";
 import { scriptedModel } from "../../src/testing/index.js";
 import { startModelServer } from "../support/model-server.js";
 import { runCli } from "../support/run-cli.js";
+import { providerServer } from "./provider-server.js";
 import { question, sell, setup } from "./setup.js";
 
 const tools = [tool(() => "1", { name: "quote", description: "A price.", schema: z.object({}) })];
@@ -76,6 +77,55 @@ test("flex halves the bill, outwaits a long lack of capacity, and shares its ans
   await rerun().ask(asked);
   expect([requests.length, requests[0].body.service_tier]).toEqual([21, "flex"]);
   expect(flex.usage().cost).toBeCloseTo((1_000 * 0.1 + 100 * 0.6) / 1e6, 10);
+});
+
+test("the price is that of the service tier which is sent", async () => {
+  const usage = { prompt_tokens: 1_000_000, completion_tokens: 0 };
+  const { rerun } = await setup({ reply: () => ({ usage }) });
+  const model = "openai:gpt-5.6-luna";
+  async function costOf(service_tier: string | null) {
+    const gateway = rerun({ flex: true, modelParams: { service_tier } });
+    await gateway.ask(question(String(service_tier), { model }));
+    return Math.round(gateway.usage().cost * 10) / 10;
+  }
+  expect([await costOf("flex"), await costOf("default"), await costOf(null)]).toEqual([
+    0.1, 0.2, 0.2,
+  ]);
+  const priority = rerun({ maxCost: 1, modelParams: { service_tier: "priority" } });
+  expect(() => priority.check(model)).toThrow("price of openai:gpt-5.6-luna is not known");
+});
+
+test("a Claude that is asked to think is sent no temperature", async () => {
+  const { url, requests } = await providerServer({ text: JSON.stringify(sell) });
+  const { gateway } = await setup();
+  for (const params of [{}, { thinking: { type: "enabled", budget_tokens: 2_000 } }]) {
+    const model = { name: `anthropic:claude-haiku-4-5@${url}`, params };
+    await gateway.ask(question("q", { model }));
+  }
+  expect(requests.map(({ body }) => body.temperature)).toEqual([0.2, undefined]);
+});
+
+test("an address with no scheme is refused, and not stored as a part of the name", async () => {
+  const { gateway } = await setup();
+  for (const address of [
+    "localhost:11434/v1",
+    "127.0.0.1:80/v1?key=a",
+    "llm.example/v1",
+    "box:80",
+  ]) {
+    expect(() => gateway.check(`ollama:m:8b@${address}`)).toThrow(/after ollama:m:8b@ must begin/);
+  }
+  for (const name of ["@cf/meta/llama-3.1-8b", "claude-haiku-4-5@20251001", "qwen2.5@q4_k_m"]) {
+    expect(() => gateway.check(`openai:${name}`)).not.toThrow();
+  }
+});
+
+test("a key among the parameters is hidden in an error that echoes the request", async () => {
+  const { gateway } = await setup(
+    { reply: ({ body }) => ({ status: 404, error: `Bad ${body.api_key}` }) },
+    { modelParams: { api_key: "a-proxy-secret" } },
+  );
+  await expect(gateway.ask(question("q"))).rejects.toThrow("Bad [hidden]");
 });
 
 test("a strict schema carries no default, but keeps a field of that name", async () => {

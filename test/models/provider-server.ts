@@ -101,7 +101,7 @@ export async function providerServer(...turns: Turn[]) {
     const { url: path, headers } = incoming;
     const index = requests.push({ path, headers, body: await json(incoming) }) - 1;
     const turn = turns[index] ?? turns.at(-1);
-    const [, format] = Object.entries(formats).find(([ending]) => path.endsWith(ending));
+    const [, format] = Object.entries(formats).find(([ending]) => path.includes(ending));
     response.writeHead(turn.status ?? 200, { "content-type": "application/json" });
     response.end(`${JSON.stringify(turn.body ?? format(turn, index))}\n`);
   });

@@ -38,20 +38,23 @@ export const withRetry: Middleware = (next, context) => {
     return Math.max(retryAfterMs, Math.min(delay, MAX_BACKOFF_MS));
   }
 
-  async function stopIfHopeless({ kind, detail, retryAfterMs }: Failure, agent: string) {
+  async function stopIfHopeless(failure: Failure, agent: string) {
+    const { kind, detail, retryAfterMs, unsupported } = failure;
+    const aboutRequest = kind === "rejected" || kind === "format";
     if (kind === "refusal" || kind === "too-long") return;
     if (kind === "server" || kind === "silence") givenUpInARow++;
     const hopeless =
       kind === "busy" ||
       kind === "unreachable" ||
+      // Every question of this agent would fail alike, while the others were paid for.
+      (aboutRequest && unsupported) ||
       givenUpInARow >= MAX_GIVEN_UP_IN_A_ROW ||
       // A stored method shows that it replied in an earlier run.
       (replies === 0 && !(await cache.getMethod(endpoint.identity)));
     if (!hopeless) return;
-    const remedy =
-      kind === "rejected" || kind === "format"
-        ? "If it names a parameter, set that with --model-param KEY=VALUE, or remove it with KEY=null."
-        : "Check the model and its server.";
+    const remedy = aboutRequest
+      ? "If it names a parameter, set that with --model-param KEY=VALUE, or remove it with KEY=null."
+      : "Check the model and its server.";
     const when = retryAfterMs ? ` in ${Math.ceil(retryAfterMs / 1000)} s` : "";
     throw stop(
       new TradegraphError(

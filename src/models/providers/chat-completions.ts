@@ -26,7 +26,7 @@ export const chatCompletions: WireFormat = {
   },
 
   reply(body) {
-    const { choices, usage, model, provider: routedTo } = Object(body);
+    const { choices, usage, model, system_fingerprint, provider: routedTo } = Object(body);
     const { message, finish_reason, native_finish_reason } = choices?.[0] ?? {};
     if (!message && !finish_reason) return undefined;
     if (BROKEN_OFF.has(finish_reason)) throw new Error(`the server broke off (${finish_reason})`);
@@ -46,7 +46,14 @@ export const chatCompletions: WireFormat = {
         reasoning_content: reasoning_content ?? reasoning,
         wire: message,
       },
-      response_metadata: { model_name: model, finish_reason, native_finish_reason, usage, billed },
+      response_metadata: {
+        model_name: model,
+        system_fingerprint,
+        finish_reason,
+        native_finish_reason,
+        usage,
+        billed,
+      },
       usage_metadata: usage && {
         input_tokens: usage.prompt_tokens,
         output_tokens: usage.completion_tokens,

@@ -1,7 +1,6 @@
 import type { BaseChatModel } from "@langchain/core/language_models/chat_models";
 import type { AIMessage, BaseMessageLike } from "@langchain/core/messages";
 import type { RunnableConfig } from "@langchain/core/runnables";
-import { messageOf } from "../../errors.js";
 import { fingerprint } from "../../fingerprint.js";
 import type { Endpoint } from "./endpoint.js";
 import { type DescribedChatModel, modelLabel, priceOf } from "../model-choice.js";
@@ -9,6 +8,7 @@ import { ANSWER_TOOL } from "../structured-output/output-method.js";
 import type { JsonSchema } from "../structured-output/output-schema.js";
 import { knownModel } from "./known-models.js";
 import { expectedReasoning } from "./model-parameters.js";
+import { withOllamaContext } from "./ollama-context.js";
 import { redactor, SECRET_NAME, splitSecrets } from "./secrets.js";
 
 /** Fields that change how a call is made or watched, never what it answers. */
@@ -38,6 +38,7 @@ export function chatModelEndpoint(described: DescribedChatModel): Endpoint {
     reasoningTokens: expectedReasoning(label, { reasoning, thinking }),
     methods: [...native, ...asTool, "prompt"],
     showsSchema: /^(openai|azure|anthropic|google)/.test(label) && !!knownModel(label),
+    closesObjects: !/openai|ollama/.test(chatModel._llmType()),
     takesTools: chatModel.bindTools !== undefined,
     keySource: "the key that the model was built with",
     redact: redactor(snapshot.secrets),
@@ -55,7 +56,7 @@ export function chatModelEndpoint(described: DescribedChatModel): Endpoint {
             ? await askNatively(chatModel, format.json_schema, messages, options)
             : await (bound ?? chatModel).invoke(messages, options);
         if (lostRefusal(reply)) reply.response_metadata.finish_reason = "refusal";
-        return reply;
+        return withOllamaContext(reply, Reflect.get(chatModel, "baseUrl"));
       },
   };
 }
@@ -90,18 +91,7 @@ async function askNatively(
     return (await structured.invoke(messages, options)).raw as AIMessage;
   } catch (error) {
     // OpenAI's client parses the reply itself, and throws in place of one that is not plain JSON.
-    if (error instanceof SyntaxError) throw unsupported(error);
-    const ending = /^Could not parse response content as the .*(length|content filter)/.exec(
-      messageOf(error),
-    )?.[1];
-    if (!ending) throw error;
-    const { AIMessage } = await import("@langchain/core/messages");
-    const completionTokens = ending === "length" && Reflect.get(chatModel, "maxTokens");
-    const finish_reason = ending.replace(" ", "_");
-    return new AIMessage({
-      content: "",
-      response_metadata: { finish_reason, tokenUsage: { completionTokens } },
-    });
+    throw error instanceof SyntaxError ? unsupported(error) : error;
   }
 }
 

@@ -11,20 +11,35 @@ const CUT = /^(length|max_tokens|max_output_tokens|model_context_window_exceeded
 const REFUSED =
   /^(refusal|content_filter|guardrail_intervened|sensitive|safety|recitation|blocklist|prohibited_content|spii|error_toxic)/i;
 
+// test/models/provider-errors.ts has the errors that these come from. The numbers are GLM's codes.
 const ABOUT_FORMAT = /schema|response_format|tool|function.call|json|grammar/i;
-const UNSUPPORTED = /not support|n't support|unsupported|requires|not implemented/i;
-// The numbers are GLM's codes; its messages are in Chinese.
-const TOO_LONG = /context.(length|size|window)|too long|range of input length|\(1261\)/i;
+const UNSUPPORTED = /(not|n't|endpoints found that) support|unsupported|requires|not implemented/i;
+const TOO_LONG =
+  /context.(length|size|window)|too long|input token count|range of input length|\(1261\)/i;
 const FILTERED =
   /content.?(filter|management|policy|exists risk|blocked)|prompt.?blocked|blocked due to|data.?inspection|was flagged|\(1301\)/i;
 const NOT_CONNECTED = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|bad port/;
 const NO_CREDIT =
-  /insufficient.(quota|balance)|credit.balance|(spend|usage|hard)_limit_(exceeded|reached)|billing_not_active|API usage limits|exceeded_current_quota|arrearage|\(1113\)/i;
-/** Google says so with HTTP 400, as OpenRouter and DeepSeek do of a model that they lack. */
+  /insufficient.(quota|balance)|credit.balance|no credits|credits are depleted|billing_not_active|arrearage|\(1113\)/i;
+/** A limit that lasts for hours or more, though it often comes with the status of a rate limit. */
+const NO_QUOTA =
+  /(spend|usage|hard|key).limit.(exceeded|reached)|spending cap|API usage limits|exceeded_current_quota|FreeTierOnly|per-?day/i;
+/** Google says so with HTTP 400, as most providers but OpenAI do of a model that they lack. */
 const WRONG_KEY = /API key not valid|valid API key|API key expired/i;
-const NO_MODEL = /not a valid model|model not exist/i;
+const NO_MODEL =
+  /not a valid model|model.not.(exist|found)|unknown.model|supported API model names|\(1211\)/i;
 /** Qwen calls its limit on tokens a minute `insufficient_quota`, and only this link says which. */
 const TOKEN_RATE = /#token-limit/;
+/** One request exceeds OpenAI's limit on tokens a minute, so no wait would help. */
+const OVER_RATE = /Request too large/;
+/** OpenAI and its client may give an error in place of a reply that was cut off. */
+const RAN_OUT = /(output|length) limit was reached/;
+
+const CUT_OFF: Failure = {
+  kind: "invalid",
+  detail: "it was cut off at the limit on its length",
+  cut: true,
+};
 
 /** What a reply's metadata says is wrong with it, if anything. */
 export function diagnoseEnding(
@@ -39,26 +54,7 @@ export function diagnoseEnding(
   const refused = endings.find((ending) => REFUSED.test(ending));
   if (refused) return { kind: "refusal", detail: `(${refused}) ${raw}` };
   if (!endings.some((ending) => CUT.test(ending))) return undefined;
-  const detail = `it was cut off at the limit on its length, after ${outputTokens} tokens`;
-  return { kind: "invalid", detail, cut: true };
-}
-
-/**
- * Ollama cuts a prompt that exceeds its context, to the context's length or to half of it plus two,
- * and answers as if nothing had happened. Only its count of the prompt's tokens shows it.
- */
-export function diagnoseOllamaInput(
-  prompt: string,
-  { inputTokens }: ModelResponse,
-): Failure | undefined {
-  const bytesPerToken = Buffer.byteLength(prompt) / inputTokens;
-  const atContextLength = [1023, 0, 2].includes(inputTokens % 1024);
-  // Whole texts have 2 to 5 bytes a token.
-  if (inputTokens < 1_000 || bytesPerToken <= (atContextLength ? 3 : 6)) return undefined;
-  return {
-    kind: "too-long",
-    detail: `Ollama cut the prompt to ${inputTokens} tokens. Start it with a larger OLLAMA_CONTEXT_LENGTH, or give ChatOllama a larger numCtx`,
-  };
+  return { ...CUT_OFF, detail: `${CUT_OFF.detail}, after ${outputTokens} tokens` };
 }
 
 /** A failure that was sorted out where the request was made. */
@@ -79,21 +75,27 @@ export function diagnoseError(error: unknown, redact: Redact): Failure {
   const said = messageOf(error) + (why ? `: ${why}` : "");
   const http = typeof status === "number" ? status : undefined;
   const labels = [name, code, type].filter((label) => typeof label === "string");
+  // ChatGoogleGenerativeAI throws in place of an empty reply, and says why it is empty.
+  const ending = thrown.blockReason ? "refusal" : String(thrown.finishReason);
+  if (RAN_OUT.test(said) || CUT.test(ending)) return CUT_OFF;
+  // Google sends no Retry-After, and gives the wait in words.
+  const toldToWait = Number(/retry in ([\d.]+)s/.exec(said)?.[1]) * 1000 || undefined;
   return {
-    kind: kindOf(http, [said, ...labels].join(" ")),
+    kind: REFUSED.test(ending) ? "refusal" : kindOf(http, [said, ...labels].join(" ")),
     detail: oneLine(`${http ? `HTTP ${http} ` : ""}${redact(said)}`),
-    retryAfterMs: headers instanceof Headers ? retryAfterMs(headers) : undefined,
+    retryAfterMs: (headers instanceof Headers ? retryAfterMs(headers) : undefined) ?? toldToWait,
+    unsupported: UNSUPPORTED.test(said),
   };
 }
 
 function kindOf(status: number | undefined, text: string): Failure["kind"] {
   if (status === 403 && FILTERED.test(text)) return "refusal";
   if (status === 401 || (status === 400 && WRONG_KEY.test(text))) return "key";
-  if (status === 400 && NO_MODEL.test(text)) return "fatal";
+  if ((status === 400 || status === 403) && NO_MODEL.test(text)) return "fatal";
   if (TOKEN_RATE.test(text)) return "busy";
-  if (status === 402 || NO_CREDIT.test(text)) return "credit";
+  if (status === 402 || NO_CREDIT.test(text) || NO_QUOTA.test(text)) return "credit";
   if (status === 403) return "key";
-  if (status === 429) return "busy";
+  if (status === 429) return OVER_RATE.test(text) ? "too-long" : "busy";
   if ((status ?? 0) <= 500) {
     if (FILTERED.test(text)) return "refusal";
     if (status === 413 || TOO_LONG.test(text)) return "too-long";
@@ -122,7 +124,7 @@ export function fatalError({ kind, detail }: Failure, { label, keySource }: Endp
   }
   if (kind !== "credit") return undefined;
   return new CreditError(
-    `${check("your credit and your limits on spending")} Every answer is stored: run it again to go on.`,
+    `${check("your credit and your limits on spending and use")} Every answer is stored: run it again to go on.`,
   );
 }
 

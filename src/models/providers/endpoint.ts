@@ -30,6 +30,8 @@ export interface Endpoint {
   methods: readonly OutputMethod[];
   /** The server itself shows a response format to the model, so the prompt need not. */
   showsSchema: boolean;
+  /** Its response format refuses a record, or allows it no entries. */
+  closesObjects: boolean;
   takesTools: boolean;
   /** What to look at when the server refuses the credentials. */
   keySource: string;

@@ -92,11 +92,17 @@ export class HttpChatModel extends BaseChatModel<CallOptions> {
     const parsed = jsonOrNothing(text);
     // Google wraps its error in a list.
     const body = Object(parsed?.[0] ?? parsed);
-    const { message: said, type, details, code = details?.error_code } = Object(body.error);
+    const error = Object(body.error ?? body.choices?.[0]?.error);
+    const { message: said, type, details, metadata, code = details?.error_code } = error;
+    // Only `raw` holds the reason of OpenRouter's provider, and only `details` names Google's quota.
+    const more = metadata?.raw ?? (Array.isArray(details) && details);
+    const parts = [
+      said,
+      typeof code === "string" && `(${code})`,
+      more && (typeof more === "string" ? more : JSON.stringify(more)),
+    ];
     const complaint = () =>
-      redact(
-        typeof said !== "string" ? text : typeof code === "string" ? `${said} (${code})` : said,
-      );
+      redact(typeof said === "string" ? parts.filter(Boolean).join(" ") : text);
     // OpenRouter sends 200 before its provider has replied, and the real status in the body.
     const status = response.ok ? code : response.status;
     if (status >= 300 && status < 600) {

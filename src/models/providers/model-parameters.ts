@@ -18,6 +18,8 @@ const TOOLS_WITHOUT_REASONING = /^gpt-(5\.[6-9]|[6-9])/;
 /** DashScope lets these think only in a streamed reply, and they think by default. */
 const OPEN_QWEN3 = /^qwen:qwen3-[\d.]+b(-a\d+b)?$/;
 
+/** Any other, such as "priority", costs more than the table says. */
+const STANDARD_TIERS = new Set<unknown>(["auto", "default", "standard", "standard_only"]);
 const LIMITS = ["max_tokens", "max_completion_tokens"];
 /** Assumed for one reply, by `reasoning_effort`, until the store has real replies. */
 const REASONING_TOKENS: Record<string, number> = {
@@ -45,14 +47,17 @@ export function modelParameters(settings: ModelSettings, model: string) {
   };
 
   const openAiStyle = namedAsReasoning || (/^(openai|azure):/.test(name) && facts?.reasons);
-  const noTemperature = openAiStyle || facts?.refusesTemperature || NO_TEMPERATURE.test(model);
-  const flex = settings.flex || params.service_tier === "flex";
+  const claudeThinks = name.startsWith("anthropic:") && expectedReasoning(name, params) > 0;
+  const noTemperature =
+    openAiStyle || claudeThinks || facts?.refusesTemperature || NO_TEMPERATURE.test(model);
   const always: Params = {
     temperature: settings.temperature ?? (noTemperature ? null : 0.2),
     ...(OPEN_QWEN3.test(name) && { enable_thinking: false }),
-    ...(flex && { service_tier: "flex" }),
+    ...(settings.flex && { service_tier: "flex" }),
     ...params,
   };
+  const flex = always.service_tier === "flex";
+  const standard = STANDARD_TIERS.has(always.service_tier ?? "auto");
   const needsNoEffort = facts ? facts.canSkipReasoning : TOOLS_WITHOUT_REASONING.test(model);
   const withTools = openAiStyle && needsNoEffort ? { reasoning_effort: "none", ...always } : always;
 
@@ -73,7 +78,7 @@ export function modelParameters(settings: ModelSettings, model: string) {
     reasoningTokens,
     systemRole: openAiStyle ? "developer" : "system",
     flex,
-    price: flex ? flexPrice(settings) : priceOf(settings),
+    price: flex ? flexPrice(settings) : standard ? priceOf(settings) : (settings.price ?? null),
   };
 }
 

@@ -6,8 +6,9 @@ import type { Endpoint, InvokeOptions } from "./endpoint.js";
 import type { ModelSettings } from "../model-choice.js";
 import { knownModel } from "./known-models.js";
 import { modelParameters } from "./model-parameters.js";
+import { withOllamaContext } from "./ollama-context.js";
 import { type Provider, providers } from "./providers.js";
-import { redactor, splitSecrets, urlSecrets } from "./secrets.js";
+import { redactor, SECRET_NAME, splitSecrets, urlSecrets } from "./secrets.js";
 
 /** The endpoint of PROVIDER:NAME. A bad name, a bad URL or a missing key is refused here. */
 export function namedEndpoint(settings: ModelSettings, needsKey: boolean): Endpoint {
@@ -16,7 +17,12 @@ export function namedEndpoint(settings: ModelSettings, needsKey: boolean): Endpo
   const { key, keySource } = findKey(settings, provider, url, needsKey);
   const { address } = splitSecrets(url);
   const { keyed, sent, systemRole, ...facts } = modelParameters(settings, model);
-  const redact = redactor([key, ...urlSecrets(url)]);
+  const inParams = Object.entries(settings.params ?? {}).flatMap(([name, value]) =>
+    typeof value === "string" && SECRET_NAME.test(name) ? value : [],
+  );
+  // A parameter such as `prompt_cache_key` only looks like a credential, so replies keep its value.
+  const secrets = [key, ...urlSecrets(url)];
+  const redact = { ...redactor(secrets), error: redactor([...secrets, ...inParams]).error };
   // A short key may be a stand-in such as "v1", which is a part of the address as well.
   const keyless = key.length >= 8 ? redactor([key]).reply(address) : address;
   const providerName = settings.name.split(":")[0]!;
@@ -33,6 +39,7 @@ export function namedEndpoint(settings: ModelSettings, needsKey: boolean): Endpo
         method === "prompt" || (method === "tool" ? tool_choice : response_format) === undefined,
     ),
     showsSchema: provider.showsSchema ?? isOpenAi,
+    closesObjects: provider.api === "messages" || model.includes("claude"),
     takesTools: true,
     keySource,
     redact,
@@ -57,7 +64,9 @@ export function namedEndpoint(settings: ModelSettings, needsKey: boolean): Endpo
         },
         format,
       );
-      return (messages, options) => client.invoke(messages, options);
+      const server = new URL("..", url).href;
+      return async (messages, options) =>
+        withOllamaContext(await client.invoke(messages, options), server);
     },
   };
 }

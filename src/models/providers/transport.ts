@@ -1,10 +1,11 @@
 import type { AIMessage } from "@langchain/core/messages";
-import type { Model, ModelResponse, PipelineContext } from "../pipeline.js";
+import { type Model, type ModelResponse, type PipelineContext, roughTokens } from "../pipeline.js";
 import { chatInput, promptText } from "../structured-output/output-method.js";
 import { readReply } from "../structured-output/read-reply.js";
-import { diagnoseError, diagnoseOllamaInput, fatalError } from "./diagnose-failure.js";
+import { diagnoseError, fatalError } from "./diagnose-failure.js";
 import type { Invoke } from "./endpoint.js";
 import { fromLangChain, toLangChain } from "./langchain-messages.js";
+import { diagnoseOllamaInput, isFromOllama } from "./ollama-context.js";
 
 /** What an aborted run still waits for a reply, which is billed either way. */
 const GRACE_MS = 2_000;
@@ -27,14 +28,17 @@ export function transport({ endpoint, timeoutMs, aborted, stop }: PipelineContex
         invoke(messages.flatMap(toLangChain), { ...options, signal }),
       );
       reply = fromLangChain(message, prompt, redact.reply);
-      const shortened =
-        endpoint.label.startsWith("ollama:") && diagnoseOllamaInput(prompt(), reply);
-      if (shortened) reply.failure = shortened;
+      if (endpoint.label.startsWith("ollama:") || isFromOllama(message)) {
+        reply.failure = diagnoseOllamaInput(prompt(), reply, message) ?? reply.failure;
+      }
     } catch (error) {
       const failure = diagnoseError(error, redact.error);
       const fatal = fatalError(failure, endpoint);
       if (fatal) throw stop(fatal);
-      return { raw: "", reasoning: "", inputTokens: 0, outputTokens: 0, failure };
+      // A reply that was cut off is billed, also when an error comes in its place.
+      const inputTokens = failure.cut ? roughTokens(prompt()) : 0;
+      const outputTokens = failure.cut ? (request.maxTokens ?? endpoint.maxTokens ?? 0) : 0;
+      return { raw: "", reasoning: "", inputTokens, outputTokens, failure };
     }
     return readReply(reply, request);
   };

@@ -76,6 +76,14 @@ function submit(parameters: JsonSchema): ToolDefinition {
   return { type: "function", function: { name: ANSWER_TOOL, description, parameters } };
 }
 
+/** Whether a schema has an object whose names the model chooses, as a record has. */
+export function hasOpenObject(node: unknown): boolean {
+  if (typeof node !== "object" || node === null) return false;
+  const { type, additionalProperties } = node as JsonSchema;
+  if (type === "object" && additionalProperties !== false) return true;
+  return Object.values(node).some(hasOpenObject);
+}
+
 /** Strict mode refuses `default`. The reply's check still applies it. */
 function strictForm(schema: JsonSchema) {
   if (!isStrict(schema)) return { schema, strict: false };

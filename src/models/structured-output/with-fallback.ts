@@ -1,4 +1,5 @@
 import { type Middleware, type ModelRequest, replied } from "../pipeline.js";
+import { hasOpenObject } from "./output-method.js";
 
 /** A server rejects a method before it writes any text, so one that it has kept this long is taken. */
 const REJECTION_WAIT_MS = 2_000;
@@ -51,6 +52,9 @@ export const withStructuredOutputFallback: Middleware = (next, { endpoint, cache
   return async (request) => {
     // A request with tools is always asked one way, so it teaches nothing about methods.
     if (request.tools.length > 0) return next(request);
+    if (endpoint.closesObjects && hasOpenObject(request.output.jsonSchema)) {
+      return next({ ...request, method: "prompt" });
+    }
     while (state === "unknown" && probing) await probing;
     if (state !== "unknown") return tryMethods(request);
     let letOthersGo!: () => void;
