@@ -16,7 +16,7 @@ const FIELDS =
   "id name content tool_calls invalid_tool_calls additional_kwargs response_metadata usage_metadata".split(
     " ",
   );
-const OF_THE_QUESTION = new Set(["refusal", "too-long", "format", "rejected"]);
+const OF_THE_QUESTION = new Set(["invalid", "refusal", "too-long", "format", "rejected"]);
 
 /** The teams' transport, for its time-out, tokens and diagnoses, but keeping the whole reply. */
 export function graphTransport(context: PipelineContext): Model {
