@@ -62,8 +62,7 @@ const MAX_BATCH = 400;
 function* resampled(table: Scores, count: number, block: number, random: Random) {
   const batch = Math.min(MAX_BATCH, Math.ceil((BATCH_SIZE * block) / table.periods));
   for (let left = count; left > 0; left -= batch) {
-    const length = Math.min(batch, left);
-    yield* table.overEach(Array.from({ length }, () => drawBlocks(table.periods, block, random)));
+    yield* table.overEach(drawBlocks(Math.min(batch, left), table.periods, block, random));
   }
 }
 
@@ -71,13 +70,22 @@ function blockFor(periods: number, wanted = Math.floor(Math.cbrt(periods))): num
   return Math.max(1, Math.min(wanted, Math.floor(periods / 2)));
 }
 
-function drawBlocks(periods: number, block: number, random: Random): Ranges {
-  const ranges: number[] = [];
-  for (let left = periods; left > 0; left -= block) {
-    const from = random.below(periods);
-    const to = from + Math.min(block, left);
-    ranges.push(from, Math.min(to, periods));
-    if (to > periods) ranges.push(0, to - periods);
-  }
-  return ranges;
+/** Resamples in one typed array. As lists, those of many accounts would pile up on the heap. */
+function drawBlocks(count: number, periods: number, block: number, random: Random): Ranges[] {
+  const all = new Int32Array(count * 4 * Math.ceil(periods / block));
+  let end = 0;
+  const add = (from: number, to: number) => {
+    all[end++] = from;
+    all[end++] = to;
+  };
+  return Array.from({ length: count }, () => {
+    const start = end;
+    for (let left = periods; left > 0; left -= block) {
+      const from = random.below(periods);
+      const to = from + Math.min(block, left);
+      add(from, Math.min(to, periods));
+      if (to > periods) add(0, to - periods);
+    }
+    return all.subarray(start, end);
+  });
 }

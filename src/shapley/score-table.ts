@@ -6,7 +6,7 @@ import { periodsOf, type Score } from "./game.js";
 const ROUNDING = 1e-11;
 
 /** Ranges of periods, each as its first and then the one after its last. */
-export type Ranges = readonly number[];
+export type Ranges = readonly number[] | Int32Array;
 
 export interface Scores {
   readonly periods: number;
