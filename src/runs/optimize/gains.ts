@@ -5,12 +5,14 @@ import { mean } from "../../tools/math/statistics.js";
 const DUST = 1e-12;
 
 /** Each value over the root mean square of those up to it, so that a wild symbol counts no more. */
-export function standardised(values: Iterable<number>): number[] {
+export function standardised(values: ArrayLike<number>): number[] {
+  const scaled: number[] = [];
   let squares = 0;
-  return Array.from(values, (value, at) => {
-    squares += value * value;
-    return value / Math.sqrt(squares / (at + 1)) || 0;
-  });
+  for (let at = 0; at < values.length; at++) {
+    squares += values[at]! * values[at]!;
+    scaled.push(values[at]! / Math.sqrt(squares / (at + 1)) || 0);
+  }
+  return scaled;
 }
 
 /** One account's calls, and what followed. All are indexed by decision. */
@@ -37,17 +39,18 @@ export function callGains(records: readonly CallRecord[]): Gains {
   const byDate = new Map<number, { earned: number; drift: number; held: number; open: number }>();
   let [squares, overlap] = [0, 0];
   for (const { from, calls, rival, exits, moves, dates } of records) {
-    const leads: number[] = [];
+    const leads = new Float64Array(moves.length);
     let [held, oldest] = [0, from];
     for (let at = from; at < moves.length; at++) {
       // A failure is no evidence, for or against.
       const failed = calls[at] === null || rival?.[at] === null;
-      const [own, other] = failed ? [0, 0] : [sizeOf(calls[at]), sizeOf(rival?.[at])];
+      const own = failed ? 0 : sizeOf(calls[at]);
+      const other = failed ? 0 : sizeOf(rival?.[at]);
       held += leads[at] = own - other;
       for (; exits[oldest]! <= at; oldest++) held -= leads[oldest]!;
       const open = at + 1 - oldest;
-      const day = byDate.get(dates[at]!) ?? { earned: 0, drift: 0, held: 0, open: 0 };
-      byDate.set(dates[at]!, day);
+      let day = byDate.get(dates[at]!);
+      if (!day) byDate.set(dates[at]!, (day = { earned: 0, drift: 0, held: 0, open: 0 }));
       day.earned += held * moves[at]!;
       day.drift += open * moves[at]!;
       day.held += held;

@@ -212,14 +212,17 @@ export class OptimizationEnv implements Program<PooledRun> {
   }
 
   #pool(runs: readonly TeamRun[]): PooledRun {
-    const signals = (agent: string, from: number) =>
-      this.accounts.flatMap((each, at) =>
+    const signals = (agent: string, from: number) => {
+      const parts = this.accounts.flatMap((each, at) =>
         each
           .subjectsOf(this.agent(agent))
-          .flatMap((symbol) =>
+          .map((symbol) =>
             runs[at]!.signals(agent, symbol).slice(each.decisionsBefore(this.#instantOf(from))),
           ),
       );
+      // Every cycle asks for all of them, and `flatMap` is many times slower.
+      return ([] as Signal[]).concat(...parts);
+    };
     return { runs, signals };
   }
 }
