@@ -1,6 +1,6 @@
 import type { Section } from "../nodes/account-record.js";
 import type { OptimizedAccount } from "../runs/optimize/optimize-result.js";
-import type { RunResult } from "../runs/run-result.js";
+import type { AccountResult, RunResult } from "../runs/run-result.js";
 import { dateInZone } from "../tools/data/zoned-time.js";
 import { accountView } from "./account-view.js";
 import { adviceTable, isAttributed, pooledScoreName } from "./attribution-tables.js";
@@ -8,6 +8,7 @@ import { contributionsFigure } from "./figures/contributions-figure.js";
 import { promptsFigure } from "./figures/prompts-figure.js";
 import { sectionFigure } from "./figures/section-figure.js";
 import { ValuePool } from "./figures/value-pool.js";
+import { count } from "./format.js";
 import { documentOf } from "./html/document.js";
 import { html, packed } from "./html/html.js";
 import {
@@ -26,6 +27,9 @@ import { isComparison, titleOf } from "./summary/comparison-sentences.js";
 import { learnedBy } from "./summary/prompt-sentences.js";
 import { type SummaryOptions, summaryOf } from "./summary/summary.js";
 
+/** An account of five years adds about 100 kB to the page. */
+const MAX_DETAILED = 50;
+
 /** A run as one self-contained HTML page. */
 export function runPage(run: RunResult, options?: SummaryOptions): string {
   const { command, results, usage } = run;
@@ -33,12 +37,16 @@ export function runPage(run: RunResult, options?: SummaryOptions): string {
   const overall = isAttributed(run) && run.overall;
   const shared = learnedBy(run)?.pooled && (results[0] as OptimizedAccount).optimization;
   const many = results.length > 1;
+  const detailed = accountsInDetail(run);
   // With many accounts, a notice about one of them is shown with that one.
   const ownerOf = (notice: string) =>
-    many ? results.find(({ symbol }) => notice.startsWith(`${symbol}: `)) : undefined;
-  const views = results.map((account) => {
+    many ? detailed.find(({ symbol }) => notice.startsWith(`${symbol}: `)) : undefined;
+  const views = detailed.map((account) => {
     const notices = run.notices.filter((notice) => ownerOf(notice) === account);
-    return { name: account.symbol, body: accountView(run, account, notices, pool) };
+    return {
+      name: account.symbol,
+      body: accountView({ ...run, results: detailed }, account, notices, pool),
+    };
   });
   // Charts give the overview, so they go before the tables, but for a comparison's verdict.
   const compared = isComparison(run) && run.compared[0]!.name;
@@ -46,6 +54,10 @@ export function runPage(run: RunResult, options?: SummaryOptions): string {
     compared && section === run.sections[0] ? 0 : section.kind === "chart" ? 1 : 2;
   const sections = pair(...run.sections.toSorted((a, b) => rank(a) - rank(b)).map(sectionFigure));
   const title = titleOf(run);
+  const accounts = accountsTable(run);
+  const selection =
+    detailed.length < results.length &&
+    `To keep this page small, only the ${MAX_DETAILED / 2} accounts with the highest excess and the ${MAX_DETAILED / 2} with the lowest can be opened. The CSV and JSON files beside it hold all ${count(results.length)}.`;
 
   return documentOf(`${title}: ${command}`, [
     navigation(pickerList("account", views)),
@@ -66,7 +78,13 @@ export function runPage(run: RunResult, options?: SummaryOptions): string {
         ),
       ),
     shared && chapter("Prompts", promptsFigure(shared)),
-    many && chapter("Accounts", sectionFigure(accountsTable(run)), !compared && sections),
+    many &&
+      chapter(
+        "Accounts",
+        selection && html`<p class="note">${selection}</p>`,
+        sectionFigure(accounts),
+        !compared && sections,
+      ),
     picker("account", views, false),
     !many && !compared && chapter("Further results", sections),
     chapter(
@@ -76,6 +94,16 @@ export function runPage(run: RunResult, options?: SummaryOptions): string {
     ),
     html`<script type="application/gzip" id="pool">${packed(pool.json())}</script>`,
   ]);
+}
+
+/** All of them, or else those furthest ahead of their first baseline and those furthest behind. */
+function accountsInDetail({ results }: RunResult): readonly AccountResult[] {
+  if (results.length <= MAX_DETAILED) return results;
+  const excess = ({ metrics, baselines }: AccountResult) =>
+    metrics.totalReturn - (baselines[0]?.metrics.totalReturn ?? 0);
+  const ranked = results.toSorted((a, b) => excess(a) - excess(b));
+  const middle = new Set(ranked.slice(MAX_DETAILED / 2, -MAX_DETAILED / 2));
+  return results.filter((account) => !middle.has(account));
 }
 
 function ledeOf(run: RunResult): string {
