@@ -1,19 +1,35 @@
-import { Option } from "commander";
-import { InputError } from "../errors.js";
+import type { Command } from "commander";
+import { InputError, TradegraphError } from "../errors.js";
+import { countFlag } from "./parse-flags.js";
 
 export interface QueueFlags {
   queue?: string | true;
 }
 
 /** Unlike a sweep, a run reads the variable only when asked to, since it needs no queue. */
-export const queueFlag = () =>
-  new Option(
-    "--queue [url]",
-    "let workers ask the models: redis://HOST:PORT (default: TRADEGRAPH_QUEUE)",
-  );
+export const addParallelFlags = (command: Command) =>
+  command
+    .option(
+      "--threads <n>",
+      "for a run by rules (default: the cores, up to 8, if it is long)",
+      countFlag,
+    )
+    .option("--queue [url]", "let workers help: redis://HOST:PORT (default: TRADEGRAPH_QUEUE)");
 
-export function queueOptionsOf({ queue }: QueueFlags) {
+/** What a command on a queue needs: its workers must hear of an interruption, or they would go on. */
+export function queueOptionsOf({ queue }: QueueFlags, bar: { clear(): void }) {
   const url = queue === true ? process.env.TRADEGRAPH_QUEUE : queue;
   if (queue && !url) throw new InputError("Give --queue a URL, or set TRADEGRAPH_QUEUE.");
-  return { queue: url, log: console.error };
+  if (!url) return {};
+  const interrupted = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM"]) {
+    process.once(signal, () => {
+      interrupted.abort(new TradegraphError("Interrupted. Run it again to go on."));
+    });
+  }
+  function log(line: string) {
+    bar.clear();
+    console.error(line);
+  }
+  return { queue: url, signal: interrupted.signal, log };
 }

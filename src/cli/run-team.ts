@@ -10,6 +10,7 @@ import type { RunOptions } from "../engine/run-options.js";
 import type { RunResult } from "../runs/run-result.js";
 import { nextCommand } from "./next-command.js";
 import { progressBar } from "./progress-bar.js";
+import { type QueueFlags, queueOptionsOf } from "./queue-flag.js";
 import { type RunFlags, runOptionsOf, teamSettingsOf } from "./run-flags.js";
 
 /** Loads the team, calls a use case under a progress bar, and returns what it gave. */
@@ -24,9 +25,20 @@ export async function callWithTeam<Flags extends RunFlags, Result>(
   const team = await loadTeam(name, teamSettingsOf(flags));
   const bar = progressBar();
   try {
-    return await useCase(team, { ...runOptionsOf(flags), onProgress: bar.update });
+    return await useCase(team, {
+      ...runOptionsOf(flags),
+      ...queueOptionsOf(flags as QueueFlags, bar),
+      onProgress: bar.update,
+    });
   } finally {
     bar.clear();
+  }
+}
+
+/** Waits for a slow reader, so that the text does not pile up. A failure is told by stdout's listener. */
+async function print(pieces: Iterable<string>): Promise<void> {
+  for (const piece of pieces) {
+    if (await new Promise((written) => process.stdout.write(piece, written))) return;
   }
 }
 
@@ -39,7 +51,7 @@ export async function runTeam<Flags extends RunFlags>(
     return useCase(team, options);
   });
   const commandLine = (next: NextRun) => nextCommand(process.argv.slice(2), name, next);
-  if (flags.json) for (const piece of runJson(withSummary(result))) process.stdout.write(piece);
+  if (flags.json) await print(runJson(withSummary(result)));
   console.log(flags.json ? "" : runText(result, { commandLine }));
   if (!result.dryRun) {
     console.error(`\nReport: ${(await writeReport(result, { ...flags, commandLine })).report}`);

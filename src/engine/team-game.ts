@@ -1,3 +1,4 @@
+import type { AccountRecord } from "../nodes/account-record.js";
 import { asksModel } from "../nodes/agent.js";
 import { type Coalition, type GameOptions, planGame, type Sample } from "../shapley/index.js";
 import type { PilotGame } from "../shapley/fit/pilot-game.js";
@@ -65,10 +66,7 @@ export async function coalitionOutcomes(
 /** A played account as a game. */
 export function teamGame(
   backtester: Backtester,
-  {
-    live,
-    outcomes: accounts,
-  }: { live: Pick<CoalitionAccount, "decisions">; outcomes: readonly CoalitionOutcome[] },
+  { record, outcomes: accounts }: { record: AccountRecord; outcomes: readonly CoalitionOutcome[] },
   coalitions: readonly Coalition[],
   pilot?: readonly number[],
 ): PilotGame & { failedDecisions: number } {
@@ -88,7 +86,7 @@ export function teamGame(
     starts: backtester.steps.map((bar) => bar + rules.latency),
     pilot: pilot ?? [...backtester.steps.keys()],
     fieldsOf: (name, holding, step) =>
-      fieldsIn(live.decisions![step]!.turns[name]!.answer, symbols[holding]!, symbols),
+      fieldsIn(record.decisions[step]!.turns[name]!.answer, symbols[holding]!, symbols),
     tradingCost: rules.fee + rules.slippage + rules.spread / 2,
     failedDecisions: accounts.reduce((count, { failed }) => count + failed.length, 0),
   };

@@ -1,6 +1,7 @@
 import type { AccountRecord, DecisionRecord } from "../nodes/account-record.js";
 import { isoInZone } from "../tools/data/zoned-time.js";
 import type { Backtester, CoalitionAccount } from "../engine/backtester.js";
+import { readDecisions } from "./packed-record.js";
 import { benchmarkMetrics, recordAccount } from "./record-account.js";
 import type { AccountResult } from "./run-result.js";
 
@@ -26,7 +27,8 @@ export async function resultOfRecord<Extra extends object>(
   const decidedAt = (bar: number) =>
     stamps.get(time[bar]!) ?? stamps.set(time[bar]!, stampOf(bar)).get(time[bar]!)!;
   const decidedBy = { model: 0, rule: 0, failed: 0, abstained: 0 };
-  for (const decision of record.decisions) decidedBy[deciderOf(decision)]++;
+  const decisions = readDecisions(record);
+  for (const decision of decisions) decidedBy[deciderOf(decision)]++;
   let equity: AccountResult["equity"] | undefined;
 
   const result = {
@@ -39,7 +41,7 @@ export async function resultOfRecord<Extra extends object>(
         value,
       })));
     },
-    decisions: decisionsOf(record, decidedAt),
+    decisions: decisionsOf(decisions, record, decidedAt),
     decidedBy,
     baselines: record.baselines.map(({ name, metrics }) => ({ name, metrics })),
     audit: await backtester.team.audit?.(record, market, context.services),
@@ -61,7 +63,11 @@ export function deciderOf({ answer, turns }: DecisionRecord): Decider {
 }
 
 /** The team's decisions, and between them the orders of any strategy that trades bar by bar. */
-function decisionsOf({ decisions, log }: AccountRecord, stampOf: (bar: number) => string) {
+function decisionsOf(
+  decisions: readonly DecisionRecord[],
+  { log }: AccountRecord,
+  stampOf: (bar: number) => string,
+) {
   const rows = new Map<number, AccountResult["decisions"][number]>();
   for (const decision of decisions) {
     const { bar, action, answer } = decision;

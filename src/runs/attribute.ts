@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { type RunOptions, runOptions } from "../engine/run-options.js";
 import { type Session, withSession } from "../engine/session.js";
 import { planCoalitions } from "../engine/team-game.js";
 import { InputError } from "../errors.js";
@@ -18,8 +17,9 @@ import {
 import { gameOptions, intervalSettings } from "../shapley/options.js";
 import { typicalPlay } from "../shapley/typical-play.js";
 import { sum } from "../tools/math/statistics.js";
-import { sourceOf } from "./load-team.js";
-import { onQueue, type QueueOptions, queueOptions } from "./on-queue.js";
+import { type BacktestOptions, backtestOptions } from "./backtest.js";
+import { onQueue } from "./on-queue.js";
+import { AccountRunner } from "./parallel/account-runner.js";
 import { playStudy } from "./play-study.js";
 import type { AccountResult, RunResult, TeamAdvice } from "./run-result.js";
 import { type TeamJudgement, withSilent } from "./silent-players.js";
@@ -28,10 +28,7 @@ import { planStudy, type Study, type StudyPlan } from "./study-plan.js";
 import { type StudyPower, studyPower } from "./study-power.js";
 import { measureCosts, teamAdvice } from "./team-advice.js";
 
-export interface AttributeOptions
-  extends RunOptions,
-    QueueOptions,
-    Omit<GameOptions, "callsPerStep"> {
+export interface AttributeOptions extends BacktestOptions, Omit<GameOptions, "callsPerStep"> {
   /** Estimates within this many distinct calls for each decision. Default: exact attribution. */
   callsPerDay?: number;
   /** Plans the whole study within this many model calls, and chooses the days and symbols for it. */
@@ -40,15 +37,11 @@ export interface AttributeOptions
   cheaperModel?: ModelChoice;
   /** The timing value, in Sharpe ratio, that `power` plans to see. Default 0.2. */
   effect?: number;
-  /** For a long run by rules, of a team from `loadTeam`. Default: one for each core, up to 8. */
-  threads?: number;
 }
 
 const { callsPerStep, ...sharedOptions } = gameOptions.shape;
-export const attributeOptions = runOptions.extend({
+export const attributeOptions = backtestOptions.extend({
   ...sharedOptions,
-  ...queueOptions.shape,
-  threads: z.int().min(1).max(256).optional(),
   callsPerDay: callsPerStep,
   totalCalls: z.int().min(1).optional(),
   cheaperModel: opaque<ModelChoice>(),
@@ -116,10 +109,10 @@ export async function attribute(
     const session = { ...named, accounts: study.accounts };
     if (plan) session.notices.unshift(planNotice(plan, named.accounts.length));
 
-    const { run, plays, games, settings, summary } = await playStudy(session, study, intervals, {
-      source: sourceOf(team),
-      count: options.threads,
-    });
+    const obstacle = study.pilots && "it is planned within a number of calls";
+    const runner = new AccountRunner(session, team, { ...options, obstacle });
+    const played = await playStudy(session, study, intervals, runner);
+    const { run, plays, games, settings, summary } = played;
     const firsts = plays.filter(({ replicate }) => !replicate);
     // Agents are priced by the whole run's usage, so this waits until every account is played.
     const costs = await Promise.all(

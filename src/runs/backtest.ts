@@ -1,23 +1,36 @@
-import type { TeamSpec } from "../graphs/team.js";
-import { accountResult } from "./account-result.js";
+import { z } from "zod";
 import { Backtester } from "../engine/backtester.js";
-import { runAccounts } from "./run-accounts.js";
-import { parseOptions } from "../parse-options.js";
 import { type RunOptions, runOptions } from "../engine/run-options.js";
-import type { RunResult } from "./run-result.js";
 import { type Session, withSession } from "../engine/session.js";
+import type { TeamSpec } from "../graphs/team.js";
+import { parseOptions } from "../parse-options.js";
+import { resultOfRecord } from "./account-result.js";
+import { onQueue, type QueueOptions, queueOptions } from "./on-queue.js";
+import { AccountRunner } from "./parallel/account-runner.js";
+import { runAccounts } from "./run-accounts.js";
+import type { RunResult } from "./run-result.js";
 
-/** Trades a team through past data, beside the baselines. */
-export async function backtest(team: TeamSpec, options: RunOptions = {}): Promise<RunResult> {
-  parseOptions("backtest", runOptions, options);
-  return withSession(team, options, runBacktest);
+export interface BacktestOptions extends RunOptions, QueueOptions {
+  /** For the accounts of a run by rules. Default: in a long run, one for each core, up to 8. */
+  threads?: number;
 }
 
-export function runBacktest(session: Session): Promise<RunResult> {
-  return runAccounts("backtest", session, async (account, replicate) => {
-    const backtester = new Backtester(session, account, { replicate });
-    const live = backtester.liveAccount();
-    await backtester.play([live]);
-    return accountResult(backtester, live, {});
-  });
+export const backtestOptions = runOptions.extend({
+  ...queueOptions.shape,
+  threads: z.int().min(1).max(256).optional(),
+});
+
+/** Trades a team through past data, beside the baselines. */
+export async function backtest(team: TeamSpec, options: BacktestOptions = {}): Promise<RunResult> {
+  parseOptions("backtest", backtestOptions, options);
+
+  function work(session: Session): Promise<RunResult> {
+    const runner = new AccountRunner(session, team, options);
+    return runAccounts("backtest", session, async (account, replicate) => {
+      const backtester = new Backtester(session, account, { replicate });
+      const { record } = await runner.run("backtest", backtester, {});
+      return resultOfRecord(backtester, record, {});
+    }).finally(() => runner.close());
+  }
+  return onQueue(options, (settled) => withSession(team, settled, work));
 }

@@ -4,7 +4,8 @@ import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { InputError, messageOf, TradegraphError } from "../errors.js";
 import type { Team } from "../graphs/define-team.js";
-import type { TeamSpec } from "../graphs/team.js";
+import { withSource } from "../graphs/team-source.js";
+import { moduleDigest } from "./module-digest.js";
 
 export interface TeamSettings {
   /** For the FinAgent teams: the URLs of pools that run elsewhere, by pool. */
@@ -50,22 +51,15 @@ const prebuilt = new Map<string, (settings: TeamSettings) => Promise<Team>>([
 
 export const prebuiltTeams = [...prebuilt.keys()];
 
-/** What `loadTeam` was given, so that another thread can load the same team. */
-export interface TeamSource {
-  readonly name: string;
-  readonly settings: TeamSettings;
-}
-
-const sources = new WeakMap<TeamSpec, TeamSource>();
-
-/** Undefined for any team but one that `loadTeam` returned. */
-export const sourceOf = (team: TeamSpec) => sources.get(team);
-
 /** A prebuilt team by name, or the team that a .ts or .js module exports. */
 export async function loadTeam(name: string, settings: TeamSettings = {}): Promise<Team> {
   const team = await teamNamed(name, settings);
-  sources.set(team, { name, settings });
-  return team;
+  if (prebuilt.has(name.toLowerCase())) {
+    const { language, policy, pools } = settings;
+    return pools ? team : withSource(team, { name, settings: { language, policy } });
+  }
+  const digest = await moduleDigest(name).catch(() => undefined);
+  return digest ? withSource(team, { name: resolve(name), settings: {}, digest }) : team;
 }
 
 async function teamNamed(name: string, settings: TeamSettings): Promise<Team> {

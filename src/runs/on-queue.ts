@@ -3,7 +3,7 @@ import type { RunOptions } from "../engine/run-options.js";
 import { callback } from "../parse-options.js";
 
 export interface QueueOptions {
-  /** A `redis://` or `rediss://` URL. Its workers make the requests to models, with their own keys. */
+  /** A `redis://` or `rediss://` URL. Its workers ask the models, or play the accounts of a run by rules. */
   queue?: string;
   /** Told when the run is waiting for a worker or for the queue. */
   log?: (line: string) => void;

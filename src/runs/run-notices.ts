@@ -2,6 +2,7 @@ import { cutoffOf, modelLabel } from "../models/model-choice.js";
 import { withdrawalNotice } from "../models/providers/known-models.js";
 import { asksModel } from "../nodes/agent.js";
 import { dateInZone } from "../tools/data/zoned-time.js";
+import { silentAgents } from "./packed-record.js";
 import type { AccountResult } from "./run-result.js";
 import type { Session } from "../engine/session.js";
 
@@ -17,9 +18,8 @@ export function runNotices(session: Session, results: readonly AccountResult[]):
   const idlers = new Map<string, string[]>();
   for (const { symbol, record } of results) {
     if (record.equity.at(-1) === 0) notices.push(`${symbol}: the account went bankrupt.`);
-    const idle = team.agents.filter(({ name }) =>
-      record.decisions.every(({ turns }) => turns[name]?.answer.status === "abstained"),
-    );
+    const silent = silentAgents(record);
+    const idle = team.agents.filter(({ name }) => silent.includes(name));
     if (idle.length > 0) {
       const names = [...new Set(idle.map(({ player }) => player))].join(", ");
       idlers.set(names, [...(idlers.get(names) ?? []), symbol]);
@@ -66,7 +66,7 @@ export function runNotices(session: Session, results: readonly AccountResult[]):
     const cutoff = cutoffOf(model);
     if (cutoff === null) {
       notices.push(
-        `No training cut-off is declared for ${modelLabel(model)}, so it may know this period.`,
+        `No training cut-off is declared for ${modelLabel(model)}, so it may know this period. If you know it, give --cutoff.`,
       );
     } else if (start <= cutoff) {
       notices.push(

@@ -1,4 +1,5 @@
 import type { Judgement } from "../shapley/index.js";
+import { silentAgents } from "./packed-record.js";
 import type { AccountPlay } from "./team-advice.js";
 
 export interface TeamJudgement extends Judgement {
@@ -15,10 +16,9 @@ export function withSilent(judgement: Judgement, plays: readonly AccountPlay[]):
   return { ...judgement, droppable, silent };
 }
 
-function neverAnswered(player: string, { backtester, live: { decisions = [] } }: AccountPlay) {
-  return backtester.team.agents
-    .filter((agent) => agent.player === player)
-    .every(({ name }) =>
-      decisions.every(({ turns }) => turns[name]?.answer.status === "abstained"),
-    );
+function neverAnswered(player: string, { backtester, record }: AccountPlay) {
+  const silent = silentAgents(record);
+  return backtester.team.agents.every(
+    (agent) => agent.player !== player || silent.includes(agent.name),
+  );
 }

@@ -1,8 +1,9 @@
-import { Backtester, type CoalitionAccount } from "../engine/backtester.js";
-import { periodFacts, teamCalls } from "../engine/team-game.js";
+import { Backtester } from "../engine/backtester.js";
+import { type CoalitionOutcome, periodFacts, teamCalls } from "../engine/team-game.js";
 import { costOf } from "../models/providers/known-models.js";
 import type { Spending, Usage } from "../models/limits/usage-meter.js";
 import { type ModelChoice, priceOf } from "../models/model-choice.js";
+import type { AccountRecord } from "../nodes/account-record.js";
 import { type Agent, asksModel } from "../nodes/agent.js";
 import { messagesFor, type Reading } from "../nodes/messages-for.js";
 import {
@@ -21,7 +22,8 @@ import type { TeamAdvice } from "./run-result.js";
 /** One account, played by every coalition. */
 export interface AccountPlay {
   readonly backtester: Backtester;
-  readonly live: Omit<CoalitionAccount, "simulation">;
+  readonly record: AccountRecord;
+  readonly outcomes: readonly CoalitionOutcome[];
   readonly game: PlayedGame;
 }
 
@@ -39,17 +41,15 @@ export async function measureCosts(
   usage: Usage,
   cheaperModel?: ModelChoice,
 ): Promise<AccountCosts> {
-  const { backtester, live, game } = play;
+  const { backtester, outcomes, game } = play;
   const asking = backtester.team.agents.filter(asksModel);
   async function tryCheaper(player: string, model: ModelChoice) {
     const revise = (agent: Agent) => (agent.player === player ? { ...agent, model } : agent);
     const trial = new Backtester(backtester.session, backtester.account, { revise });
     const account = trial.coalitionAccount();
     await trial.play([account]);
-    const payoffs = [
-      game.payoffs[game.coalitions.indexOf(live.coalition)]!,
-      trial.payoffs(account),
-    ];
+    const live = outcomes[game.coalitions.indexOf(account.coalition)]!;
+    const payoffs = [live.payoffs, trial.payoffs(account)];
     return [
       player,
       { score: game.score, payoffs, ...periodFacts(trial, [live, account]) },
@@ -111,8 +111,8 @@ export function teamAdvice(
 }
 
 /** An agent's mean answer, times the share of real decisions at which its question was a new one. */
-function spendingOf(agent: Agent, { backtester, live }: AccountPlay, usage: Usage): Spending {
-  const { decisions = [] } = live;
+function spendingOf(agent: Agent, { backtester, record }: AccountPlay, usage: Usage): Spending {
+  const { decisions } = record;
   const { market, symbols } = backtester.session;
   const split = new Set(
     backtester.team.agents.flatMap((each) => (each.perSymbol ? each.name : [])),

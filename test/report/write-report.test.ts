@@ -4,6 +4,7 @@ import { gunzipSync } from "node:zlib";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { sma } from "../../src/graphs/prebuilt/baselines.js";
+import { hivemind } from "../../src/graphs/prebuilt/hivemind.js";
 import { runJson } from "../../src/report/files/run-json.js";
 import { runPage } from "../../src/report/run-page.js";
 import { writeReport } from "../../src/report/write-report.js";
@@ -135,4 +136,31 @@ test("no key reaches a report", async () => {
 test("a copy of a result, which has lost its records, is refused", async () => {
   const run = await backtest(sma(), { store, to: "2023-02-01" });
   await expect(write(JSON.parse(JSON.stringify(run)))).rejects.toThrow(/not a copy/);
+});
+
+test("a page of many accounts opens the best and the worst, and the files hold them all", async () => {
+  const symbols = Array.from({ length: 53 }, (_, at) => `S${at}`);
+  const run = await backtest(sma(), { store, data: syntheticMarket({ symbols, days: 60 }) });
+  const ranked = run.results
+    .map(({ symbol, metrics, baselines }) => [
+      symbol,
+      metrics.totalReturn - baselines[0].metrics.totalReturn,
+    ])
+    .sort((a, b) => a[1] - b[1])
+    .map(([symbol]) => symbol);
+  const { folder } = await write({ ...run, notices: [`${ranked[26]}: something to know`] });
+  const page = textOf(folder, "report.html");
+  const opened = [...page.matchAll(/class="account-name">(\w+)/g)].map(([, symbol]) => symbol);
+  expect(symbols.filter((each) => !opened.includes(each)).sort()).toEqual(
+    ranked.slice(25, 28).sort(),
+  );
+  expect(page).toContain("something to know");
+  expect(new Set(rowsOf(folder, "metrics.csv").map(({ account }) => account)).size).toBe(53);
+});
+
+test("a decision whose turns were not recorded is still listed", async () => {
+  const run = await backtest(hivemind(), { store, data: syntheticMarket({ days: 30 }) });
+  for (const decision of run.results[0].record.decisions) decision.turns = {};
+  const listed = unpackedFrom(runPage(run)).find(({ decisions }) => decisions);
+  expect(listed.decisions.at(-1).turns[0][0]).toBe("not recorded");
 });

@@ -26,3 +26,14 @@ test("a run too long to keep its readings has the same record as each account al
   const odd = alone.map(({ answer }) => (answer.output as { odd: number }).odd);
   expect(new Set(odd)).toEqual(new Set([NaN, Infinity]));
 });
+
+test("a long run keeps an answer that a copy would change", async () => {
+  class Level {}
+  const classy = { ...trend, rule: () => ({ action: "long", odd: new Level() }) };
+  const data = syntheticMarket({ symbols: ["A", "B"], interval: "minute", days: 65 });
+  const { results } = await backtest(
+    defineTeam({ name: "classy", agents: [classy], decision: classy }),
+    { data, store: ":memory:" },
+  );
+  expect(results[1]!.record.decisions[0]!.answer.output.odd).toBeInstanceOf(Level);
+});

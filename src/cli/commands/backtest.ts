@@ -1,8 +1,9 @@
 import type { Command } from "commander";
+import { addParallelFlags } from "../queue-flag.js";
 import { addRunFlags, type RunFlags } from "../run-flags.js";
 
 export function addBacktestCommand(program: Command): void {
-  addRunFlags(program.command("backtest"))
+  addParallelFlags(addRunFlags(program.command("backtest")))
     .description("trade a team through past data, beside the baselines")
     .action(async (team: string, flags: RunFlags) => {
       const { runTeam } = await import("../run-team.js");

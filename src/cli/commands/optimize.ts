@@ -2,11 +2,11 @@ import type { Command } from "commander";
 import { InputError, TradegraphError } from "../../errors.js";
 import type { Proposal } from "../../runs/optimize/optimize-options.js";
 import { countFlag, numberFlag } from "../parse-flags.js";
-import { type QueueFlags, queueFlag, queueOptionsOf } from "../queue-flag.js";
+import { addParallelFlags } from "../queue-flag.js";
 import { addRunFlags, type RunFlags } from "../run-flags.js";
 
 export function addOptimizeCommand(program: Command): void {
-  addRunFlags(program.command("optimize"))
+  addParallelFlags(addRunFlags(program.command("optimize")))
     .description("improve the prompts of a team over a backtest, or of a graph's module")
     .option("--per-symbol", "learn separate prompts for each symbol")
     .option("--attribution", "also play the coalitions, for Shapley values")
@@ -24,8 +24,7 @@ export function addOptimizeCommand(program: Command): void {
     .option("--threshold <value>", "paper: edit below this Shapley value (default: 0)", numberFlag)
     .option("--min-evidence <n>", "the fewest decisions to judge on (default: 15)", countFlag)
     .option("--max-trial <n>", "the most decisions that a trial lasts (default: 250)", countFlag)
-    .addOption(queueFlag())
-    .action(async (team: string, flags: RunFlags & QueueFlags & { approve?: boolean }) => {
+    .action(async (team: string, flags: RunFlags & { approve?: boolean }) => {
       if (flags.approve && !process.stdin.isTTY) {
         throw new InputError(
           "--approve asks in a terminal. Elsewhere, pass `approve` to optimize().",
@@ -38,7 +37,6 @@ export function addOptimizeCommand(program: Command): void {
         // A progress bar would draw over the question.
         optimize(loaded, {
           ...options,
-          ...queueOptionsOf(flags),
           policy: flags.policy,
           ...(approve && { approve: inTurn(ask), onProgress: undefined }),
         }),

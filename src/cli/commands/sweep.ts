@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { DEFAULT_OUT, DEFAULT_STORE } from "../../default-paths.js";
-import { TradegraphError } from "../../errors.js";
 import type { SweepOptions } from "../../runs/sweep/sweep-options.js";
 import { addModelFlags } from "../model-flags.js";
+import { queueOptionsOf } from "../queue-flag.js";
 import { queueOption } from "./worker.js";
 
 interface SweepFlags extends SweepOptions {
@@ -49,21 +49,10 @@ async function sweepUnderBar(
   const { sweep } = await import("../../runs/sweep/run-sweep.js");
   const { progressBar } = await import("../progress-bar.js");
   const bar = progressBar();
-  const interrupted = new AbortController();
-  // Workers must be told, or they would go on spending.
-  for (const signal of flags.queue ? ["SIGINT", "SIGTERM"] : []) {
-    process.once(signal, () => {
-      interrupted.abort(new TradegraphError("Interrupted. Run it again to go on."));
-    });
-  }
   return sweep(config, {
     ...flags,
     timeoutMs: timeout && timeout * 1000,
-    signal: interrupted.signal,
+    ...queueOptionsOf(flags, bar),
     onProgress: bar.update,
-    log(line) {
-      bar.clear();
-      console.error(line);
-    },
   }).finally(bar.clear);
 }

@@ -8,6 +8,7 @@ import { sentimentAnalyst } from "../../nodes/library/sentiment-analyst.js";
 import { technicalAnalyst } from "../../nodes/library/technical-analyst.js";
 import { trader } from "../../nodes/library/trader.js";
 import { defineTeam } from "../define-team.js";
+import { withSource } from "../team-source.js";
 
 const rounds = z.number().default(1);
 const debateOptions = z.strictObject({
@@ -47,5 +48,7 @@ export function debate(
   });
   const decision = trader({ name: "portfolio_manager", reads: risk });
   const agents = [...analysts, ...research, manager, proposer, ...risk, decision];
-  return defineTeam({ name: "debate", agents, decision });
+  const team = defineTeam({ name: "debate", agents, decision });
+  const isUsual = researchRounds === 1 && riskRounds === 1;
+  return isUsual ? withSource(team, { name: "debate", settings: { policy } }) : team;
 }

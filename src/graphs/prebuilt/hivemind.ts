@@ -6,6 +6,7 @@ import { outlook } from "../../nodes/library/outlook.js";
 import { technicalAnalyst } from "../../nodes/library/technical-analyst.js";
 import { trader } from "../../nodes/library/trader.js";
 import { defineTeam } from "../define-team.js";
+import { withSource } from "../team-source.js";
 
 const hivemindOptions = z.strictObject({ policy: z.enum(["default", "paper"]).optional() });
 
@@ -19,5 +20,10 @@ export function hivemind(options: z.input<typeof hivemindOptions> = {}) {
     outlook("neutral", { reads: analysts }),
   ];
   const decision = trader({ reads: outlooks });
-  return defineTeam({ name: "hivemind", agents: [...analysts, ...outlooks, decision], decision });
+  const team = defineTeam({
+    name: "hivemind",
+    agents: [...analysts, ...outlooks, decision],
+    decision,
+  });
+  return withSource(team, { name: "hivemind", settings: { policy } });
 }

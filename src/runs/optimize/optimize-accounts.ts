@@ -1,3 +1,4 @@
+import { Backtester } from "../../engine/backtester.js";
 import type { AccountPlan } from "../../engine/plan-accounts.js";
 import type { Session } from "../../engine/session.js";
 import { fingerprint } from "../../fingerprint.js";
@@ -10,10 +11,12 @@ import { lineageAt, type PromptStore } from "../../prompts/store/prompt-store.js
 import { PromptStoreCheckpointer } from "../../prompts/store/prompt-store-checkpointer.js";
 import type { PromptChange, Scope } from "../../prompts/store/prompt-version.js";
 import { attributePayoffs } from "../../shapley/index.js";
-import { intervalSettings } from "../../shapley/options.js";
+import { type IntervalSettings, intervalSettings } from "../../shapley/options.js";
 import { countUpTo } from "../../tools/data/count-up-to.js";
+import { sum } from "../../tools/math/statistics.js";
 import { measure } from "../../tools/metrics/index.js";
 import { accountResult } from "../account-result.js";
+import type { AccountRunner } from "../parallel/account-runner.js";
 import { withStatic } from "../static-baseline.js";
 import type { AccountEnv } from "./account-env.js";
 import { adoptedEdits, pairsOf } from "./adopted-edits.js";
@@ -31,21 +34,25 @@ export async function optimizeAccounts(
   replicate: number | undefined,
   method: Method,
   start: Start,
+  runner: AccountRunner,
 ) {
-  const { policy, settings, coalitions, options } = method;
+  const { policy, settings, coalitions, isDeferred, options } = method;
   const { store } = session.context.services;
   const checkpointer = new PromptStoreCheckpointer(store);
   const { prompts } = checkpointer;
   const scopes = scopesFor(session, accounts, method);
   const log = new VersionLog(scopes);
   const replays = start.accounts !== accounts;
-  const plan = { log, coalitions, replicate, horizon: settings.horizon };
+  const inStep = isDeferred ? [] : coalitions;
+  const plan = { log, coalitions: inStep, replicate, horizon: settings.horizon };
   const loop = new OptimizationEnv(session, start.accounts, {
     ...plan,
-    coalitions: replays && policy !== "paper" ? [] : coalitions,
+    coalitions: replays && policy !== "paper" ? [] : inStep,
     playsControls: policy !== "paper",
     playsStatic: !replays,
   });
+  const decisionsOf = (account: AccountPlan) => new Backtester(session, account).steps.length;
+  if (isDeferred) session.progress.expect(sum(accounts.map(decisionsOf)));
   const reflector = options.reflector ?? defaultReflector(loop, method);
   const optimizer = new Optimizer(loop, log, { ...settings, policy: policies[policy], reflector });
   // A run's own changes all come after its first decision, so running it again inherits the same.
@@ -88,9 +95,31 @@ export async function optimizeAccounts(
     adopted: adoptedEdits(optimizer, { loop, shown }, intervalSettings(options)),
     thread,
   };
+  const intervals = intervalSettings(options);
+  const edits = optimization.changes.map(({ agent, version, effectiveAt }) => ({
+    player: agent,
+    from: Date.parse(effectiveAt),
+    lessons: log.version(version).lessons,
+  }));
+  async function attributionOf(env: AccountEnv) {
+    if (!isDeferred) return inStep.length > 0 ? attributeInStep(env, intervals) : undefined;
+    const backtester = new Backtester(runner.session, env.account);
+    const played = await runner.run("attributeEdited", backtester, {
+      coalitions,
+      intervals,
+      edits,
+    });
+    session.progress.advance(backtester.steps.length);
+    return played.attribution;
+  }
+  const attributions = await Promise.all(shown.accounts.map(attributionOf));
   return {
     optimization,
-    results: await Promise.all(shown.accounts.map((each) => resultOf(each, optimization, method))),
+    results: await Promise.all(
+      shown.accounts.map((each, at) =>
+        resultOf(each, { attribution: attributions[at], optimization }),
+      ),
+    ),
     againstStatic: pairsOf(shown, [shown.live, shown.baseline]),
   };
 }
@@ -107,22 +136,20 @@ function learnedElsewhere(prompts: PromptStore, scope: Scope | undefined, time: 
     .some((other) => lineageAt(prompts.history(other), time).length > 1);
 }
 
-async function resultOf(
-  env: AccountEnv,
-  optimization: Optimization,
-  { coalitions, options }: Method,
-): Promise<OptimizedAccount> {
-  const { backtester, account } = env.live;
-  const attributes = coalitions.length > 0;
-  if (attributes && env.failedDecisions > 0) {
-    backtester.session.notices.push(
+function attributeInStep(env: AccountEnv, intervals: IntervalSettings) {
+  if (env.failedDecisions > 0) {
+    env.live.backtester.session.notices.push(
       `${env.account.name}: ${env.failedDecisions} coalition decisions failed, so the Shapley values are not exact. Trials leave out the days on which either version failed.`,
     );
   }
-  const result = await accountResult(backtester, account, {
-    attribution: attributes ? attributePayoffs(env.game(0), intervalSettings(options)) : undefined,
-    optimization,
-  });
+  return attributePayoffs(env.game(0), intervals);
+}
+
+async function resultOf(
+  env: AccountEnv,
+  extra: Pick<OptimizedAccount, "attribution" | "optimization">,
+): Promise<OptimizedAccount> {
+  const result = await accountResult(env.live.backtester, env.live.account, extra);
   const { simulation } = env.baseline.account;
   return withStatic(result, { metrics: measure(simulation), equity: simulation.equity });
 }

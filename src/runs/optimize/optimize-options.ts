@@ -22,7 +22,7 @@ export interface Proposal extends ProposedEdit {
 }
 
 export interface OptimizeOptions
-  extends Omit<AttributeOptions, "cheaperModel" | "effect" | "threads">,
+  extends Omit<AttributeOptions, "cheaperModel" | "effect">,
     z.input<typeof settingsSchema> {
   /** `"paper"` is CG-OPO as published. The default tries each edit before it adopts it. */
   policy?: PolicyName;
@@ -41,17 +41,15 @@ export interface OptimizeOptions
   approve?: (proposal: Proposal) => MaybePromise<boolean>;
 }
 
-export const optimizeOptions = attributeOptions
-  .omit({ cheaperModel: true, effect: true, threads: true })
-  .extend({
-    ...settingsSchema.shape,
-    policy: z.enum(policyNames).optional(),
-    perSymbol: z.boolean().optional(),
-    attribution: z.boolean().optional(),
-    reflectorModel: opaque(),
-    reflector: callback(),
-    approve: callback(),
-  });
+export const optimizeOptions = attributeOptions.omit({ cheaperModel: true, effect: true }).extend({
+  ...settingsSchema.shape,
+  policy: z.enum(policyNames).optional(),
+  perSymbol: z.boolean().optional(),
+  attribution: z.boolean().optional(),
+  reflectorModel: opaque(),
+  reflector: callback(),
+  approve: callback(),
+});
 
 /** What every account of one run is optimised by. */
 export interface Method {
@@ -59,5 +57,10 @@ export interface Method {
   readonly settings: z.output<typeof settingsSchema>;
   /** Empty where none is played. */
   readonly coalitions: readonly Coalition[];
+  /**
+   * Whether the coalitions are played after the loop, an account at a time, and so can be played
+   * elsewhere. Only the paper's loop reads them.
+   */
+  readonly isDeferred: boolean;
   readonly options: OptimizeOptions;
 }

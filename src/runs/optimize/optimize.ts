@@ -5,10 +5,13 @@ import { asksModel } from "../../nodes/agent.js";
 import { intervalSettings } from "../../shapley/options.js";
 import { parseOptions } from "../../parse-options.js";
 import type { AccountPlan } from "../../engine/plan-accounts.js";
+import { ProgressMeter } from "../../engine/progress-meter.js";
 import { planCoalitions } from "../../engine/team-game.js";
 import { runAccounts } from "../run-accounts.js";
 import { type Session, withSession } from "../../engine/session.js";
 import { onQueue } from "../on-queue.js";
+import { AccountRunner } from "../parallel/account-runner.js";
+import { obstacleIn } from "../parallel/choose-carrier.js";
 import { optimizationNotices } from "./optimization-notices.js";
 import { optimizationSections } from "./optimization-sections.js";
 import { gainOf } from "./adopted-edits.js";
@@ -62,7 +65,8 @@ export async function optimize(
     const isFree = !session.team.agents.some(asksModel);
     const { attribution = isFree || options.callsPerDay !== undefined } = options;
     const coalitions = attribution || policy === "paper" ? planCoalitions(session, options) : [];
-    method = { policy, settings, coalitions, options };
+    const isDeferred = isFree && attribution && policy !== "paper" && !obstacleIn(session);
+    method = { policy, settings, coalitions, isDeferred, options };
     for (const accounts of pooled ? [session.accounts] : session.accounts.map((each) => [each])) {
       const earlier = inherits ? earlierStart(session, accounts, method) : undefined;
       groups.push({ accounts, earlier });
@@ -70,17 +74,23 @@ export async function optimize(
   }
 
   async function work(session: Session): Promise<OptimizeResult> {
+    // A coalition's decisions are so much quicker than the loop's that they would spoil its count.
+    const progress = new ProgressMeter(() => session.context.gateway.usage());
+    const runner = new AccountRunner({ ...session, progress }, team, options);
+    if (options.queue && !method.isDeferred && !session.team.agents.some(asksModel)) {
+      options.log?.("Workers have nothing to do in this run, so it is played here.");
+    }
     const loopsOf = (replicate?: number) =>
       Promise.all(
         groups.map(({ accounts, earlier }) => {
           // Only the first replicate's answers to the earlier days are stored.
           const start = (!replicate && earlier) || { accounts, inherits };
-          return optimizeAccounts(session, accounts, replicate, method, start);
+          return optimizeAccounts(session, accounts, replicate, method, start, runner);
         }),
       );
     const all = await Promise.all(
       Array.from({ length: replicates }, (_, index) => loopsOf(index || undefined)),
-    );
+    ).finally(() => runner.close());
     const run = await runAccounts(
       "optimize",
       session,

@@ -2,15 +2,18 @@ import { once } from "node:events";
 import type { Queue, Worker } from "bullmq";
 import type { Redis } from "ioredis";
 import { InputError, messageOf, TradegraphError } from "../../../errors.js";
+import type { AccountJob } from "../../parallel/carrier.js";
 
 export const PREFIX = "tradegraph";
-export const QUEUE_NAME = "jobs";
 
 const CONNECT_MS = 4_000;
 
 export interface JobRef {
-  sweep: string;
+  /** Of its sweep or run. */
+  id: string;
   index: number;
+  /** A sweep's jobs are listed in its order instead. */
+  job?: AccountJob;
 }
 
 interface Connection {

@@ -1,22 +1,27 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { hostname } from "node:os";
+import { deserialize } from "node:v8";
+import type { Job } from "bullmq";
 import { messageOf, TradegraphError } from "../../../errors.js";
 import { DEFAULT_CONCURRENCY, sharing } from "../../../models/gateway-options.js";
 import { parseOptions } from "../../../parse-options.js";
+import type { Market } from "../../../tools/data/market.js";
+import { keepFileOrder } from "../../../tools/data/record-order.js";
 import { loadTeam } from "../../load-team.js";
 import { isModule } from "../plan-sweep.js";
 import { jobsAtOnce, runJob } from "../run-job.js";
-import { describeJob, type JobOutcome } from "../sweep-job.js";
+import { describeJob } from "../sweep-job.js";
 import { type WorkerOptions, workerOptions } from "../sweep-options.js";
 import { withContext } from "../with-context.js";
-import { connectQueue, PREFIX, QUEUE_NAME, type JobRef } from "./connect-queue.js";
-import { PostedSweep } from "./posted-sweep.js";
+import { connectQueue, PREFIX, type JobRef } from "./connect-queue.js";
+import { PostedWork, QUEUE_NAMES, type WorkKind } from "./posted-work.js";
+import { joinRun } from "./queue-carrier.js";
 import { REQUEST_QUEUE, type RequestRef } from "./queued-request.js";
 import { redisBudget } from "./redis-budget.js";
 import { redisCache } from "./redis-cache.js";
 import { requestServer } from "./serve-request.js";
-import { acceptOrder } from "./work-order.js";
+import { acceptOrder, type WorkOrder } from "./work-order.js";
 
 export interface SweepWorker {
   /** Stores the answers in flight, hands its jobs back to the queue, and disconnects. */
@@ -25,7 +30,10 @@ export interface SweepWorker {
 
 const MAX_STALLS = 10;
 
-/** Runs the jobs of any sweep on the queue, and makes the requests of any run, until it is closed. */
+/** Gives what plays the jobs of one sweep or run. */
+type Join = (posted: PostedWork<unknown>) => Promise<(job: JobRef) => Promise<unknown>>;
+
+/** Does the jobs of any sweep or run on the queue, and makes runs' requests, until it is closed. */
 export async function runWorker(options: WorkerOptions): Promise<SweepWorker> {
   parseOptions("runWorker", workerOptions, options);
   const { teams = [], concurrency = DEFAULT_CONCURRENCY, leaseMs = 30_000, log } = options;
@@ -43,37 +51,51 @@ export async function runWorker(options: WorkerOptions): Promise<SweepWorker> {
   setMaxListeners(0, closing.signal);
   const common = { cache: redisCache(redis, pulse), sharing: sharing(concurrency) };
 
-  async function join(posted: PostedSweep) {
-    const order = await posted.order();
-    const inputs = { ...(await acceptOrder(order, own)), market: await posted.market() };
+  const joinSweep: Join = async (posted) => {
+    const order = await posted.order<WorkOrder>();
+    const accepted = await acceptOrder(order, own);
+    const market: Market = deserialize(await posted.data());
+    const inputs = { ...accepted, market: market.synthetic ? market : keepFileOrder(market) };
     const { limits, jobs } = order;
     const budget = redisBudget(redis, { ledger: posted.key, pulse }, limits);
     const shared = { ...common, budget, ...limits };
     log?.(`Joined a sweep of ${jobs.length} jobs.`);
-    return (index: number, stalls: number): Promise<JobOutcome> =>
-      withContext(describeJob(jobs[index]!), () => {
-        if (stalls < MAX_STALLS) return runJob(inputs, jobs[index]!, shared, closing.signal);
-        throw new TradegraphError(
-          `${stalls} workers died or fell silent on this job. Give them more memory, or a longer --lease.`,
-        );
-      });
-  }
+    return ({ index }) =>
+      withContext(describeJob(jobs[index]!), () =>
+        runJob(inputs, jobs[index]!, shared, closing.signal),
+      );
+  };
 
-  // Jobs come in the order they were queued, so only the latest sweep's market is kept.
-  let latest: { sweep: string; runner: ReturnType<typeof join> } | undefined;
-  async function work({ sweep, index }: JobRef, stalls: number): Promise<void> {
-    const posted = new PostedSweep(redis, sweep);
-    if (!(await posted.isOpen())) return;
-    if (latest?.sweep !== sweep) latest = { sweep, runner: join(posted) };
-    const { runner } = latest;
-    const ending = await withContext(name, async () => (await runner)(index, stalls)).then(
-      (outcome) => ({ outcome }),
-      (error) => {
-        closing.signal.throwIfAborted();
-        return { error: { name: String(Object(error).name), message: messageOf(error) } };
-      },
-    );
-    await posted.deliver({ index, ...ending });
+  const joinAccounts: Join = async (posted) => {
+    const play = await joinRun(posted, { name, files: own.teams, signal: closing.signal });
+    log?.("Joined a run by rules.");
+    return ({ job }) => play(job!);
+  };
+
+  function workerFor(kind: WorkKind, join: Join, concurrency: number) {
+    // Jobs come in the order they were queued, so only the latest owner's market is kept.
+    let latest: { id: string; runner: ReturnType<Join> } | undefined;
+    async function work({ data, stalledCounter }: Job<JobRef>): Promise<void> {
+      const posted = new PostedWork(redis, kind, data.id);
+      if (!(await posted.isOpen())) return;
+      if (latest?.id !== data.id) latest = { id: data.id, runner: join(posted) };
+      const { runner } = latest;
+      const ending = await withContext(name, async () => {
+        const run = await runner;
+        if (stalledCounter < MAX_STALLS) return run(data);
+        throw new TradegraphError(
+          `${stalledCounter} workers died or fell silent on one job. Give them more memory, or a longer --lease.`,
+        );
+      }).then(
+        (outcome) => ({ outcome }),
+        (error) => {
+          closing.signal.throwIfAborted();
+          return { error: { name: String(Object(error).name), message: messageOf(error) } };
+        },
+      );
+      await posted.deliver({ index: data.index, ...ending });
+    }
+    return new bullmq.Worker(QUEUE_NAMES[kind], work, { ...settings, concurrency });
   }
 
   const settings = {
@@ -88,10 +110,9 @@ export async function runWorker(options: WorkerOptions): Promise<SweepWorker> {
   const { allowUrls = [] } = options;
   const serve = requestServer(redis, { name, allowUrls, queue: common.sharing.queue });
   const workers = [
-    new bullmq.Worker<JobRef>(QUEUE_NAME, (job) => work(job.data, job.stalledCounter), {
-      ...settings,
-      concurrency: jobsAtOnce(concurrency),
-    }),
+    workerFor("sweep", joinSweep, jobsAtOnce(concurrency)),
+    // Rules keep the core busy, so a second account would only be kept from another worker.
+    workerFor("run", joinAccounts, 1),
     new bullmq.Worker<RequestRef>(REQUEST_QUEUE, (job) => serve(job.data), {
       ...settings,
       concurrency,

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { InputError } from "../../../errors.js";
 import { fingerprint } from "../../../fingerprint.js";
 import type { TeamSpec } from "../../../graphs/team.js";
+import type { TeamSource } from "../../../graphs/team-source.js";
 import type { Limits } from "../../../models/limits/budget.js";
 import { loadTeam } from "../../load-team.js";
 import { checkModels } from "../check-models.js";
@@ -10,7 +11,8 @@ import { isModule, type SweepPlan } from "../plan-sweep.js";
 import { type CheckedConfig, checkConfig } from "../sweep-config.js";
 import type { Job, SweepInputs } from "../sweep-job.js";
 import type { SweepOptions, WorkerOptions } from "../sweep-options.js";
-import { moduleDigest } from "./module-digest.js";
+import { moduleDigest } from "../../module-digest.js";
+import type { WorkKind } from "./posted-work.js";
 
 /**
  * What workers are told of a sweep. Base URLs and team modules appear only as hashes, so an order
@@ -19,10 +21,18 @@ import { moduleDigest } from "./module-digest.js";
 export interface WorkOrder {
   readonly versions: string;
   readonly config: CheckedConfig;
-  readonly teams: readonly { name: string; module?: string; shape: string }[];
+  readonly teams: readonly TeamOrder[];
   readonly endpoints: string;
   readonly limits: Limits & Pick<SweepOptions, "timeoutMs" | "retryDelayMs">;
   readonly jobs: readonly Job[];
+}
+
+export interface TeamOrder {
+  readonly name: string;
+  /** The digest of its files, unless it is prebuilt. */
+  readonly module?: string;
+  readonly shape: string;
+  readonly settings?: TeamSource["settings"];
 }
 
 export async function writeOrder(plan: SweepPlan, options: SweepOptions): Promise<WorkOrder> {
@@ -52,21 +62,8 @@ export async function acceptOrder(
     allowedUrl(allowUrls, digest, owner),
   );
 
-  const digests = await Promise.all(files.map(moduleDigest));
   const teams = new Map<string, TeamSpec>();
-  for (const { name, module, shape } of order.teams) {
-    const source = isModule(name) ? files[digests.indexOf(module!)] : name;
-    if (!source) {
-      throw new InputError(
-        `It has no exact copy of ${name} and the files that this imports. Copy them, and start it with --team.`,
-      );
-    }
-    const team = await loadTeam(source);
-    if (shapeOf(team) !== shape) {
-      throw new InputError(`${name} has other agents, prompts or rules there than in the sweep.`);
-    }
-    teams.set(name, team);
-  }
+  for (const team of order.teams) teams.set(team.name, await acceptTeam(team, files, "sweep"));
 
   const needs = { ...config, maxCost: order.limits.maxCost };
   if (fingerprint(await checkModels({ config, teams }, needs)) !== order.endpoints) {
@@ -75,6 +72,25 @@ export async function acceptOrder(
     );
   }
   return { config, teams };
+}
+
+/** The team, from among those prebuilt and the modules that the worker was started with. */
+export async function acceptTeam(
+  { name, module, shape, settings }: TeamOrder,
+  files: readonly string[],
+  owner: WorkKind,
+): Promise<TeamSpec> {
+  const digests = await Promise.all(files.map(moduleDigest));
+  const source = isModule(name) ? files[digests.indexOf(module!)] : name;
+  if (!source) {
+    throw new InputError(
+      `It has no exact copy of ${name} and the files that this imports. Copy them, and start it with --team.`,
+    );
+  }
+  // Nothing else, so that an order names no address.
+  const team = await loadTeam(source, { language: settings?.language, policy: settings?.policy });
+  if (shapeOf(team) === shape) return team;
+  throw new InputError(`${name} has other agents, prompts or rules there than in the ${owner}.`);
 }
 
 export function requireVersions(theirs: string, owner: string): void {
@@ -97,7 +113,7 @@ export function versions(): string {
   return `tradegraph ${version} with zod ${major}.${minor} on Node ${parseInt(process.versions.node)}`;
 }
 
-function shapeOf({ agents, accounts, clock, rules }: TeamSpec): string {
+export function shapeOf({ agents, accounts, clock, rules }: TeamSpec): string {
   const members = agents.map(({ name, reads, prompt }) => [name, reads, prompt]);
   return fingerprint([members, accounts, clock, rules]);
 }

@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { InputError, messageOf } from "../../../errors.js";
-import { fingerprint } from "../../../fingerprint.js";
+import { InputError, messageOf } from "../errors.js";
+import { fingerprint } from "../fingerprint.js";
 
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'](\.\.?\/[^"']+)["']/g;
 
