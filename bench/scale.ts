@@ -1,6 +1,6 @@
 // This checkout beside an earlier, built one: attribution by rules, the import, and a CSV of epochs.
 // Run: PYTHON=/a/venv/bin/python npx tsx bench/scale.ts EARLIER_CHECKOUT DATA_FOLDER [SYMBOLS]
-// Only this checkout then attributes SYMBOLS (default 500) made-up symbols over five years.
+// Only this checkout then runs SYMBOLS (default 500) made-up symbols over five years.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
@@ -91,12 +91,20 @@ print(time.perf_counter() - start)`;
   );
 }
 
-if (Number(count) > 0) {
-  const index = folderOf({ days: 1260, symbols: symbols(Number(count)) }, 0, true);
+for (const pricesOnly of Number(count) > 0 ? [true, false] : []) {
+  const index = folderOf({ days: 1260, symbols: symbols(Number(count)) }, 0, pricesOnly).data;
+  const size = `${count} symbols over five years${pricesOnly ? "" : ", with news and filings"}`;
+  const own = checkouts[1]!;
   row(
-    `\`attribute hivemind\`, ${count} symbols over five years`,
+    `\`attribute hivemind --json\`, ${size}`,
     "",
-    cell(await attribute(checkouts[1]!, index.data)),
+    cell(await attribute(own, index, "--json")),
     "",
   );
+  for (const useCase of pricesOnly ? ["attribute", "backtest"] : ["attribute"]) {
+    const run = await program(`
+      import { ${useCase}, hivemind, writeReport } from "${built(own, "index.js")}";
+      await writeReport(await ${useCase}(hivemind(), { data: ${JSON.stringify(index)} }));`);
+    row(`\`${useCase}()\` and \`writeReport()\`, ${size}`, "", cell(run), "");
+  }
 }
