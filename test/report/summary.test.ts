@@ -141,6 +141,8 @@ test("a harmful and an unused agent are named, and the next step drops the harmf
   const run = await attribute(simulatedTeam(data, [0.6, -0.6, "unused"], 1), { store, data });
   expect(answerOf(run)).toMatch(/a0 (helps|and .* help).*a1 hurts.*a2 is redundant/);
   expect(summaryOf(run).next).toContain('backtest() and { without: ["a1"] }');
+  run.overall.advice.removals.find(({ name }) => name === "a1").verdict = "worse";
+  expect(summaryOf(run).next).not.toContain("without");
 });
 
 test("an agent that had nothing to read is not tabled as redundant", async () => {

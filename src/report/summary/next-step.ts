@@ -84,7 +84,9 @@ function afterAttribution(run: AttributeResult): NextStep {
   const [worst] = agents
     .filter(({ verdict }) => verdict === "hurts")
     .sort((a, b) => a.timing.value - b.timing.value);
-  const canGo = worst && !advice.removals.some(({ name, idle }) => name === worst.name && idle);
+  // One whose timing hurts may still earn its place, through drift or the fees that it saves.
+  const removal = advice.removals.find(({ name }) => name === worst?.name);
+  const canGo = worst && !removal?.idle && removal?.verdict !== "worse";
   const leaving = canGo ? [worst.name] : worst ? [] : droppable;
   if (leaving.length > 0) {
     const without = [...(run.without ?? []), ...leaving];
