@@ -32,7 +32,9 @@ export function packRecord(record: AccountRecord): PackedRecord | undefined {
 
 /** Its decisions are unpacked when they are first read. */
 export function unpackRecord(packed: PackedRecord, backtester: Backtester): AccountRecord {
-  const { decisions: bytes, silent, ...rest } = packed;
+  const { silent, equity, baselines, ...rest } = packed;
+  // Its arrays are copied, since they may be views of a block that holds every coalition's returns.
+  const bytes = packed.decisions.slice();
   function read() {
     const decisions = decompress<DecisionRecord[]>(bytes);
     for (const decision of decisions) {
@@ -47,6 +49,8 @@ export function unpackRecord(packed: PackedRecord, backtester: Backtester): Acco
   let kept: DecisionRecord[] | undefined;
   const record = {
     ...rest,
+    equity: equity.slice(),
+    baselines: baselines.map((each) => ({ ...each, equity: each.equity.slice() })),
     timeline: backtester.account.timeline,
     get decisions() {
       return (kept ??= read());
