@@ -14,7 +14,7 @@ export interface Case {
   name: string;
   size?: [usual: number, unit: string];
   /** Called for each timed process. */
-  make(size: number): Job | Promise<Job>;
+  make: (size: number) => Job | Promise<Job>;
   /** What this machine would need to run it. */
   lacks?: string | false;
   /** Whether Python does the work, so that Node's memory says nothing. */
