@@ -2,7 +2,7 @@ import { agentMemory } from "./schema/agent-memory.js";
 import { answerOrigins, answers } from "./schema/answers.js";
 import { checkpoints } from "./schema/checkpoints.js";
 import { keyLocks } from "./schema/key-locks.js";
-import { ledger } from "./schema/ledger.js";
+import { ledger, ledgerAnswers } from "./schema/ledger.js";
 import { promptRuns, promptVersions } from "./schema/prompt-versions.js";
 import { runs } from "./schema/runs.js";
 
@@ -25,5 +25,6 @@ export const migrations: readonly (readonly string[])[] = [
     promptRuns, // where each optimisation began and ended
     keyLocks, // the questions that are being paid for
     answerOrigins, // each answer's model and date
+    ledgerAnswers, // each agent's answer in a paper book
   ],
 ];

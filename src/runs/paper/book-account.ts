@@ -2,14 +2,13 @@ import type { Backtester } from "../../engine/backtester.js";
 import { DecisionStep } from "../../graphs/decision-step.js";
 import { type HistoryEntry, historyEntry } from "../../graphs/memory.js";
 import type { DecisionRecord } from "../../nodes/account-record.js";
-import type { Answer } from "../../nodes/agent.js";
 import { countUpTo } from "../../tools/data/count-up-to.js";
 import { exchangeOf } from "../../tools/data/exchanges.js";
 import { viewAt } from "../../tools/data/view-at.js";
 import { DAY } from "../../tools/data/zoned-time.js";
 import { type Order, Simulation, type Timeline } from "../../tools/trading/index.js";
 import { deciderOf } from "../account-result.js";
-import type { BarEntry, TicketOutcome } from "./entries.js";
+import { answerOf, type BarEntry, type Decision, type TicketOutcome } from "./entries.js";
 import type { Ledger } from "./ledger.js";
 import { barsOf, nearlyEqual, quoteAt, scaled } from "./quotes.js";
 
@@ -18,7 +17,7 @@ export class BookAccount {
   readonly simulation: Simulation;
   /** The present bar's orders. Undefined while the bar may not be acted on. */
   orders: Order[] | undefined;
-  readonly decisions: DecisionRecord[] = [];
+  readonly decided: { bar: number; decision: Decision }[] = [];
   /** Kept only where an agent has memory. */
   readonly #history: HistoryEntry[] | undefined;
   readonly #timeline: Timeline;
@@ -97,7 +96,7 @@ export class BookAccount {
   }
 
   /** `failure` is why an earlier step's decision failed. Its time is past, so it is not asked again. */
-  async decide(bar: number, failure?: string): Promise<NonNullable<BarEntry["decision"]>> {
+  async decide(bar: number, failure?: string): Promise<Decision> {
     const step = this.#stepAt(bar);
     const account = {
       ...this.simulation.account,
@@ -152,14 +151,13 @@ export class BookAccount {
     return followsOpen ? "after the open" : true;
   }
 
-  #note(bar: number, decision: NonNullable<BarEntry["decision"]>): void {
+  #note(bar: number, decision: Decision): void {
+    this.decided.push({ bar, decision });
+    if (!this.#history) return;
     const { team, dag } = this.backtester;
-    const answer = answerOf(decision);
-    const answers = { ...decision.answers, [dag.sink]: answer };
-    const turns = Object.entries(answers).map(([name, each]) => [name, { answer: each }]);
-    this.decisions.push({ bar, action: decision.action, answer, turns: Object.fromEntries(turns) });
+    const answers = { ...decision.answers, [dag.sink]: answerOf(decision) };
     const time = this.#timeline.knownAt[bar]!;
-    this.#history?.push(historyEntry(team.agents, answers, this.simulation.account, time));
+    this.#history.push(historyEntry(team.agents, answers, this.simulation.account, time));
   }
 
   #opensAt(bar: number): number {
@@ -192,9 +190,4 @@ export class BookAccount {
       bar,
     );
   }
-}
-
-function answerOf({ by, answer }: NonNullable<BarEntry["decision"]>): Answer {
-  if (by === "failed") return { status: by, reason: String(answer) };
-  return by === "abstained" ? { status: by } : { status: "answered", by, output: answer };
 }

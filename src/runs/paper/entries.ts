@@ -54,7 +54,7 @@ export interface BarEntry extends BookBar {
     readonly by: Decider;
     /** The deciding agent's output, or why there is none. */
     readonly answer: unknown;
-    /** The other agents' answers. Absent in a book from a version that kept none. */
+    /** The other agents' answers. Absent before `readAnswers`, and in a book that kept none. */
     readonly answers?: Readonly<Record<string, Answer>>;
     readonly instructed?: "order" | "strategy";
     /** How many of the bar's orders a standing strategy had placed before it. */
@@ -88,3 +88,11 @@ export type Entry =
 
 /** `at` is when it was written, in UTC. */
 export type LedgerEntry = Entry & { readonly at: string };
+
+export type Decision = NonNullable<BarEntry["decision"]>;
+
+/** The deciding agent's. */
+export function answerOf({ by, answer }: Decision): Answer {
+  if (by === "failed") return { status: by, reason: String(answer) };
+  return by === "abstained" ? { status: by } : { status: "answered", by, output: answer };
+}

@@ -28,6 +28,23 @@ export class Ledger {
     this.#stored = this.entries.length;
   }
 
+  /** Gives each stored decision its `answers`, which are most of a book's bytes. */
+  readAnswers(): this {
+    const sql = "SELECT position, answers FROM ledger_answers WHERE book = ? AND position < ?";
+    const rows = this.store.all<{ position: number; answers: string }>(
+      sql,
+      this.book,
+      this.#stored,
+    );
+    // Rules give the same answers again and again.
+    const parsed = new Map<string, unknown>();
+    for (const { position, answers: text } of rows) {
+      const answers = parsed.get(text) ?? parsed.set(text, JSON.parse(text)).get(text);
+      Object.assign((this.entries[position] as BarEntry).decision!, { answers });
+    }
+    return this;
+  }
+
   append(entry: Entry): void {
     this.defer(entry);
     this.flush();
@@ -43,11 +60,20 @@ export class Ledger {
     const { store, book, entries } = this;
     if (this.#stored === entries.length) return;
     store.transaction(() => {
-      const sql = "INSERT OR IGNORE INTO ledger VALUES (?, ?, ?)";
       for (let position = this.#stored; position < entries.length; position++) {
-        if (store.run(sql, book, position, JSON.stringify(entries[position])).changes) continue;
-        throw new TradegraphError(
-          `Another run is writing to the book "${book}", so this one stopped.`,
+        const { entry, answers } = apart(entries[position]!);
+        const sql = "INSERT OR IGNORE INTO ledger VALUES (?, ?, ?)";
+        if (!store.run(sql, book, position, JSON.stringify(entry)).changes) {
+          throw new TradegraphError(
+            `Another run is writing to the book "${book}", so this one stopped.`,
+          );
+        }
+        if (!answers) continue;
+        store.run(
+          "INSERT INTO ledger_answers VALUES (?, ?, ?)",
+          book,
+          position,
+          JSON.stringify(answers),
         );
       }
     });
@@ -121,4 +147,10 @@ export class Ledger {
     if (entry.kind === "halted") this.halts.push({ from: at, to: Infinity });
     else this.halts.at(-1)!.to = at;
   }
+}
+
+function apart(entry: LedgerEntry): { entry: LedgerEntry; answers?: object } {
+  if (entry.kind !== "bar" || !entry.decision) return { entry };
+  const { answers = {}, ...decision } = entry.decision;
+  return Object.keys(answers).length > 0 ? { entry: { ...entry, decision }, answers } : { entry };
 }

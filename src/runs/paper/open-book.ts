@@ -47,7 +47,7 @@ async function withOpenedBook<Result>(
 
 /** A book's entries, oldest first. */
 export function paperLedger(book: string, options: BookOptions = {}): Promise<LedgerEntry[]> {
-  return withOpenedBook("paperLedger", book, options, (ledger) => ledger.entries);
+  return withOpenedBook("paperLedger", book, options, (ledger) => ledger.readAnswers().entries);
 }
 
 /** The kill switch: waiting orders are cancelled, and no step does anything until `resumePaper`. */

@@ -83,6 +83,7 @@ async function step(
 ): Promise<Partial<PaperResult>> {
   const { options: remembered, settings, changed } = bookSettings(ledger, team, given);
   const options = { ...given, ...remembered };
+  if (options.record || team.agents.some(({ memory }) => memory)) ledger.readAnswers();
   const broker = brokerOf(ledger, options);
   const client = broker && new ExecutionClient(broker, ledger, options.adopt);
   const plan = await planBook(ledger, team, options, broker);

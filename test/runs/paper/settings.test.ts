@@ -178,6 +178,17 @@ describe("the kill switch", () => {
   });
 });
 
+it("keeps every agent's answer for later steps' ledgers and reports", async () => {
+  const stepped = [];
+  for (const day of [50, 51, 52]) stepped.push(...(await step(day)).entries);
+  const { run } = await step(53, { record: true });
+  const answers = stepped.flatMap(({ decision }) => decision?.answers ?? []);
+  expect(answers.map(({ technical }) => technical.by)).toEqual(["rule", "rule", "rule"]);
+  expect((await ledgerOf()).slice(0, -1)).toEqual(stepped);
+  const reported = run!.results[0]!.record.decisions.map(({ turns }) => turns.technical!.answer);
+  expect(reported.slice(0, -1)).toEqual(answers.map(({ technical }) => technical));
+});
+
 describe("a book from a version that recorded no settings or corrections", () => {
   const rows = readFileSync(new URL("earlier-ledger.jsonl", import.meta.url), "utf8")
     .trim()
