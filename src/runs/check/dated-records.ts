@@ -1,5 +1,6 @@
 import { jsonOrNothing } from "../../models/structured-output/find-json.js";
-import { parseEpoch, parseStamp, type Stamp } from "../../tools/data/table/parse-stamp.js";
+import { parseEpoch, parseStamp } from "../../tools/data/table/parse-stamp.js";
+import type { Stamp } from "../../tools/data/table/parse-iso-stamp.js";
 
 export interface Cell {
   /** Cells of one column hold the same kind of value. */

@@ -6,8 +6,13 @@ const WEEK = 7 * DAY;
 const MONTH = (365.25 / 12) * DAY;
 const [SUNDAY, FRIDAY, SATURDAY] = [0, 5, 6];
 
-export const gapsOf = (times: Float64Array) =>
-  [...times.subarray(1)].map((time, index) => time - times[index]!).filter((gap) => gap > 0);
+export function gapsOf(times: Float64Array): number[] {
+  const gaps: number[] = [];
+  for (let at = 1; at < times.length; at++) {
+    if (times[at]! > times[at - 1]!) gaps.push(times[at]! - times[at - 1]!);
+  }
+  return gaps;
+}
 
 /** The smallest of the values that occur most often. */
 export function commonest(values: Iterable<number>): number {

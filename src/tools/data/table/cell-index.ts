@@ -10,7 +10,7 @@ const MAX_CELLS = 60_000_000;
 const MAX_DIGITS = 300;
 /** V8 makes better code of a function that is called often than of one long loop. */
 const ROWS_PER_CALL = 32;
-const SAMPLE_LINES = 200;
+const SAMPLE_LINES = 100;
 
 export function refuseTooManyCells(count: number): void {
   if (count > MAX_CELLS) throw new RangeError("it is over the limit of 60 million cells");
@@ -195,7 +195,10 @@ function estimateShape(bytes: Buffer, separator: number): { rows: number; column
   let [lines, width, widest, at] = [1, 1, 1, 0];
   for (; at < bytes.length && lines < SAMPLE_LINES; at++) {
     if (bytes[at] === separator) widest = Math.max(widest, ++width);
-    else if (bytes[at] === NEWLINE) [lines, width] = [lines + 1, 1];
+    else if (bytes[at] === NEWLINE) {
+      lines++;
+      width = 1;
+    }
   }
   const rows = Math.min(MAX_CELLS, Math.ceil((1.1 * lines * (bytes.length + 1)) / (at + 1)));
   return { rows, columns: Math.min(widest, columnsWorthKeeping(bytes, rows)) };

@@ -1,5 +1,10 @@
 import { HOUR, MINUTE, wallOfDate } from "../zoned-time.js";
-import type { Stamp } from "./parse-stamp.js";
+
+/** A date and time as written. `wall` is NaN if it is none; `offset` is NaN if it names no zone. */
+export interface Stamp {
+  wall: number;
+  offset: number;
+}
 
 const [DASH, COLON, PLUS, POINT, SPACE, T, Z, ZERO] = [45, 58, 43, 46, 32, 84, 90, 48];
 

@@ -1,14 +1,9 @@
 import type { DataOptions } from "../data-options.js";
 import { DAY, HOUR, instantOf, MINUTE, wallOfDate } from "../zoned-time.js";
 import { keyOf } from "./column-names.js";
+import { parseIsoStamp, type Stamp } from "./parse-iso-stamp.js";
 
 export type DateOrder = NonNullable<DataOptions["dateOrder"]>;
-
-/** A date and time as written. `wall` is NaN if it is none; `offset` is NaN if it names no zone. */
-export interface Stamp {
-  wall: number;
-  offset: number;
-}
 
 const CLOCK = /(?<![\d:])(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?\s*(?:([ap])\.?m\b\.?)?/i;
 const ZONE =
@@ -27,6 +22,8 @@ const LONGEST = 80;
 /** `order` matters only for a date of three numbers, none of which is a leading four-digit year. */
 export function parseStamp(cell: string, order: DateOrder): Stamp {
   if (cell.length > LONGEST) return { wall: NaN, offset: NaN };
+  const iso = { wall: NaN, offset: NaN };
+  if (cell[4] === "-" && parseIsoStamp(Buffer.from(cell), 0, cell.length, iso)) return iso;
   const text = cell
     .normalize("NFKC")
     .replace(/^(\d{8})\.0$/, "$1")

@@ -1,7 +1,7 @@
 import { dateOfWall, startOfDay } from "../zoned-time.js";
 import { dateOrderOf, needsOrder } from "./date-order-of.js";
-import { parseIsoStamp } from "./parse-iso-stamp.js";
-import { parseEpoch, parseStamp, type Stamp } from "./parse-stamp.js";
+import { parseIsoStamp, type Stamp } from "./parse-iso-stamp.js";
+import { parseEpoch, parseStamp } from "./parse-stamp.js";
 import { plainNumbers } from "./read-numbers.js";
 import { cellError, isBlank, type Table } from "./table.js";
 

@@ -6,9 +6,8 @@ import { isStamp, isWrittenDate } from "./parse-stamp.js";
 import { isBlank, rowRange, type Table } from "./table.js";
 
 const HEADER_WITHIN_ROWS = 60;
+const DATES_WITHIN_ROWS = 5;
 const MAX_COLUMNS = 10_000;
-/** An ISO date and then numbers. */
-const PLAIN_ROW = /^\d{4}-\d\d-\d\d[-+\d.:TZ ]* \d+(\.\d+)?$/;
 
 const isValue = (cell: string) => marksFitting(cell).length > 0 || isStamp(cell);
 
@@ -21,19 +20,19 @@ export function tableOf(
   known: Names,
   context: Pick<Table, "file" | "options" | "notices">,
 ): Table {
-  const top = (grid: Grid) =>
-    Array.from({ length: Math.min(grid.height, HEADER_WITHIN_ROWS) }, (_, row) => {
-      if (grid.width(row) <= MAX_COLUMNS) return grid.cells(row);
-      throw new InputError(`${context.file} is over the limit of ${MAX_COLUMNS} columns.`);
+  const top = (grid: Grid, height: number) =>
+    Array.from({ length: Math.min(grid.height, height) }, (_, row) => {
+      if (grid.width(row) > MAX_COLUMNS) {
+        throw new InputError(`${context.file} is over the limit of ${MAX_COLUMNS} columns.`);
+      }
+      return isPlainData(grid, row) ? undefined : grid.cells(row);
     });
-  const datesAcross = top(written).findIndex(isRowOfDates);
+  const datesAcross = top(written, DATES_WITHIN_ROWS).findIndex(isRowOfDates);
   const grid = datesAcross < 0 ? written : transposed(written, datesAcross);
-  const lines = top(grid);
+  const lines = top(grid, HEADER_WITHIN_ROWS);
 
-  const scores = lines.map((cells) => {
+  const scores = lines.map((cells = []) => {
     const labels = cells.filter(Boolean);
-    // Most rows are plain data, and a folder may have hundreds of files to look through.
-    if (PLAIN_ROW.test(labels.join(" "))) return 0;
     const named = new Set(
       labels.map((label) => keyOf(withoutRemark(label))).filter((key) => known.includes(key)),
     );
@@ -48,10 +47,10 @@ export function tableOf(
   const headers = lines[header] ?? [];
 
   // Units, tickers and a second language may follow the header: labels, where the data has values.
-  const dataFrom = lines.findIndex((cells, row) => row > header && !isSubheader(cells));
+  const dataFrom = lines.findIndex((cells, row) => row > header && !(cells && isSubheader(cells)));
   const isDated = known.includes("date");
   const first = Math.max(header + 1, isDated ? dataFrom : 0);
-  lines.slice(header + 1, first).forEach(([label = "", ...rest], index) => {
+  lines.slice(header + 1, first).forEach(([label = "", ...rest] = [], index) => {
     const key = keyOf(label);
     if (header < 0 || SYMBOL.includes(key) || (!label && rest.every(isBlank))) return;
     // pandas puts the name of its index on a row of its own.
@@ -68,15 +67,23 @@ export function tableOf(
   return { ...context, grid, headers, rows, allRows: rows, beside, understood: new Map() };
 }
 
+/** A date and then numbers, as most rows are. A folder may have hundreds of files to look through. */
+function isPlainData(grid: Grid, row: number): boolean {
+  const [width, first] = [grid.width(row), grid.bytes[grid.start(row, 0)]!];
+  for (let column = 1; column < width; column++) {
+    if (Number.isNaN(grid.numbers(column)?.[row] ?? NaN)) return false;
+  }
+  return width > 1 && first >= 48 && first <= 57;
+}
+
 const isSubheader = (cells: string[]) =>
   cells.filter(Boolean).length < 2 ||
   cells.every((cell) => !isValue(cell) && cell.split(" ").length < 4);
 
 /** Financial statements run their periods across the page. */
-function isRowOfDates([label = "", ...cells]: string[], row: number): boolean {
+function isRowOfDates([label = "", ...cells]: string[] = []): boolean {
   const dates = cells.filter((cell) => cell && !/^ttm$/i.test(cell));
   return (
-    row < 5 &&
     /^(|name|item|metric|breakdown|date|period.*|fiscal.*|index)$/i.test(label) &&
     dates.length > 1 &&
     dates.every(isWrittenDate)
