@@ -19,7 +19,7 @@ export interface ReadListener {
 const listeners = new AsyncLocalStorage<ReadListener | undefined>();
 const require = createRequire(import.meta.url);
 const OWN_CODE = fileURLToPath(new URL("../../", import.meta.url));
-const LOADER = /node:internal\/modules|node_modules.(jiti|tsx|vite)|load-team\./;
+const LOADER = /node:internal\/modules|node_modules.(jiti|tsx|vite)|load-team\.|module-digest\./;
 const isLibrary = (path: string) => path.includes("node_modules") || path.includes(OWN_CODE);
 
 /** Runs `work`, and all that it starts, under a listener. It needs `interceptReads` around it. */
