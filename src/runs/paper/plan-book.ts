@@ -6,6 +6,7 @@ import type { Broker } from "../../tools/brokers/broker.js";
 import { countUpTo } from "../../tools/data/count-up-to.js";
 import { mapBars } from "../../tools/data/map-bars.js";
 import type { Market, PriceSeries } from "../../tools/data/market.js";
+import { someOf } from "../../tools/data/notices.js";
 import { dateInZone, parseBound } from "../../tools/data/zoned-time.js";
 import { openMarket } from "../../engine/open-market.js";
 import {
@@ -37,7 +38,14 @@ export async function planBook(
   const reads = options.data !== undefined && opened && !opened.grows;
   const named = options.symbols ?? (reads ? known : undefined);
   const from = options.from ?? opened?.from;
-  const loaded = await openMarket(team, { ...options, symbols: named, from });
+  const loaded = await openMarket(team, { ...options, symbols: named, from }).catch(
+    (error: unknown) => {
+      const lacksOwn = error instanceof InputError && error.message.includes(" has no prices for ");
+      if (!lacksOwn || options.symbols || !named) throw error;
+      const remedy = `The book "${ledger.book}" trades ${someOf(known)}. To open another, name it with --book.`;
+      throw new InputError(`${error.message} ${remedy}`, { cause: error });
+    },
+  );
   const seen = marketByNow(loaded.market, now);
   const offered = loaded.symbols.filter((symbol) => {
     const series = seen.prices.get(symbol)!;

@@ -11,6 +11,7 @@ import {
   paperStep,
   resumePaper,
   syntheticMarket,
+  writeReport,
 } from "../../../src/index.js";
 import { startModelServer } from "../../support/model-server.js";
 import { runCli, scratchFolder } from "../../support/run-cli.js";
@@ -189,6 +190,13 @@ it("keeps every agent's answer for later steps' ledgers and reports", async () =
   expect(reported.slice(0, -1)).toEqual(answers.map(({ technical }) => technical));
 });
 
+it("says that the symbols which other data lacks are the book's", async () => {
+  await step(50);
+  await expect(step(51, { data: writeFeed(scratchFolder(), { A: [1, 2] }) })).rejects.toThrow(
+    /no prices for SYNTH.*The book "hivemind" trades SYNTH.*--book/,
+  );
+});
+
 describe("a book from a version that recorded no settings or corrections", () => {
   const rows = readFileSync(new URL("earlier-ledger.jsonl", import.meta.url), "utf8")
     .trim()
@@ -206,6 +214,18 @@ describe("a book from a version that recorded no settings or corrections", () =>
     const { entries, accounts } = await go("rescaled", [50, 50, 50, 55, 60]);
     expect(entries.map(({ kind }) => kind)).toEqual(["settings", "bar"]);
     expect(accounts[0].account.equity).toBeCloseTo(120_000, 6);
+  });
+
+  it("is reported, though it kept no agent's answer but the deciding one's", async () => {
+    await step(50);
+    const sql =
+      "INSERT INTO ledger SELECT 'bare', position, entry FROM ledger WHERE book = 'hivemind'";
+    store.run(sql);
+    const { run } = await step(51, { book: "bare", record: true });
+    const { decisions } = run!.results[0]!.record;
+    expect(decisions.map(({ turns }) => Object.keys(turns).length)).toEqual([1, 7]);
+    const { report } = await writeReport(run!, { out: scratchFolder(), store });
+    expect(readFileSync(report, "utf8")).toContain('class="decisions"');
   });
 
   it("gets back what it lost to a split that was listed late", async () => {
