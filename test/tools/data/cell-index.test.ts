@@ -2,7 +2,7 @@ import fc from "fast-check";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { Notices } from "../../../src/tools/data/notices.js";
-import { CellIndex, PADDING } from "../../../src/tools/data/table/cell-index.js";
+import { CellIndex, MAX_COLUMNS, PADDING } from "../../../src/tools/data/table/cell-index.js";
 import { delimitedGrid } from "../../../src/tools/data/table/delimited-grid.js";
 import { Grid } from "../../../src/tools/data/table/grid.js";
 import { readNumbers } from "../../../src/tools/data/table/read-numbers.js";
@@ -111,6 +111,12 @@ test("rows are whole where the first lines are unlike the rest", () => {
   const text = [...long, ...short].join("\n");
   expect(rowsOf(new Grid(indexOf(text), ","))).toEqual([...long, ...short]);
   expect(firstColumn(text).slice(300)).toEqual(short.map((_, row) => row));
+});
+
+test("one endless line, as lone carriage returns make, costs no array for each cell", () => {
+  const text = "1,2,3\r".repeat(100_000);
+  expect(indexOf(text).numbers.length).toBeLessThanOrEqual(MAX_COLUMNS);
+  expect(delimitedGrid(padded(text), "a.csv").cells(99_999)).toEqual(["1", "2", "3"]);
 });
 
 test("a cell with the other mark is not read as its column's, and a second reading agrees", () => {

@@ -5,6 +5,7 @@ const [NEWLINE, RETURN, SPACE, QUOTE, COMMA, MINUS, POINT] = [10, 13, 32, 34, 44
 /** Follows the text, so that it can be read four bytes at a time with no test for its end. */
 export const PADDING = "\n\n\n\n";
 
+export const MAX_COLUMNS = 10_000;
 const MAX_CELLS = 60_000_000;
 /** Any longer, and it might be too large for a double. */
 const MAX_DIGITS = 300;
@@ -201,7 +202,7 @@ function estimateShape(bytes: Buffer, separator: number): { rows: number; column
     }
   }
   const rows = Math.min(MAX_CELLS, Math.ceil((1.1 * lines * (bytes.length + 1)) / (at + 1)));
-  return { rows, columns: Math.min(widest, columnsWorthKeeping(bytes, rows)) };
+  return { rows, columns: Math.min(widest, MAX_COLUMNS, columnsWorthKeeping(bytes, rows)) };
 }
 
 /** A few wide rows above many narrow ones must not cost the memory of a full rectangle. */

@@ -1,4 +1,5 @@
 import { InputError } from "../../../errors.js";
+import { MAX_COLUMNS } from "./cell-index.js";
 import { DATE, keyOf, type Names, SYMBOL, withoutRemark } from "./column-names.js";
 import { Grid } from "./grid.js";
 import { marksFitting } from "./parse-number.js";
@@ -7,7 +8,6 @@ import { isBlank, rowRange, type Table } from "./table.js";
 
 const HEADER_WITHIN_ROWS = 60;
 const DATES_WITHIN_ROWS = 5;
-const MAX_COLUMNS = 10_000;
 
 const isValue = (cell: string) => marksFitting(cell).length > 0 || isStamp(cell);
 
