@@ -4,6 +4,7 @@ import type { RunResult, TeamAdvice } from "../runs/run-result.js";
 import type { AgentVerdict, Attribution, Estimate, JudgedContribution } from "../shapley/index.js";
 import { count, decimal, interval, money, signed } from "./format.js";
 import type { TableSection } from "./run-tables.js";
+import { listOf } from "./summary/wording.js";
 
 /** One account's attribution, or that of all accounts together. */
 export type Shares = Omit<Attribution, "history"> &
@@ -31,11 +32,15 @@ export const influenceLabel = (share: number | null) =>
   share === null ? "n/a" : share > 0 && share < 0.01 ? "<1%" : `${count(100 * share)}%`;
 
 export const columnsNote = ({ level }: Shares) =>
-  "Shapley is timing plus exposure, which is drift less costs. Influence is how often the position differs without the agent. " +
-  `Verdicts rest on timing, and need more than an interval clear of 0: a team with no skill gets any in at most ${count(100 * (1 - level))}% of runs.`;
+  "Timing comes from holding more before rises and less before falls. Exposure is what the usual position earned, less costs. Shapley is their sum. Influence is how often the position differs without the agent. " +
+  `A verdict rests on timing. It needs more than an interval clear of 0, so that at most ${count(100 * (1 - level))}% of teams with no skill get one.`;
 
-export const pooledScoreName = (accounts: number) =>
-  accounts > 1 ? `${accounts} accounts' mean Sharpe ratio` : undefined;
+export function pooledScoreName(accounts: RunResult["results"]): string | undefined {
+  if (accounts.length < 2) return undefined;
+  // The summary's mean is a plain one, and differs from this where the accounts' lengths do.
+  const uneven = new Set(accounts.map(({ record }) => record.timeline.length)).size > 1;
+  return `${accounts.length} accounts' ${uneven ? "length-weighted " : ""}mean Sharpe ratio`;
+}
 
 export function sharesTitle(
   { value, baseline, exact, fit, coalitions }: Shares,
@@ -71,11 +76,11 @@ export function adviceTable({
   ]);
   const smallest =
     smallestTeam &&
-    ` Smallest team not measurably worse on the earlier days: ${smallestTeam.agents.join(", ") || "the fixed agents alone"}, saving ${costIn(unit, smallestTeam.saving)}. On the later days it changes Sharpe by ${signed(smallestTeam.confirmation.value)} (${interval(smallestTeam.confirmation)}): ${smallestTeam.verdict}.`;
+    ` On the earlier days, the smallest team that did not do measurably worse was ${listOf(smallestTeam.agents) || "the fixed agents alone"}, which saves ${costIn(unit, smallestTeam.saving)}. On the later days, that team's Sharpe ratio differs from the whole team's by ${signed(smallestTeam.confirmation.value)} (${interval(smallestTeam.confirmation)}), which is ${smallestTeam.verdict}.`;
   return {
     kind: "table",
     title: "What a change would do",
-    note: `Unlike timing, these changes count drift and costs. The team costs ${costIn(unit, cost)} a decision.${smallest ?? ""}`,
+    note: `Unlike timing, these changes count exposure and costs. A decision by the whole team costs ${costIn(unit, cost)}${unit === "runs" ? " of a rule" : ""}.${smallest ?? ""}`,
     columns: columnsOf({
       Change: "text",
       Verdict: "text",

@@ -73,7 +73,7 @@ export function runPage(run: RunResult, options?: SummaryOptions): string {
       chapter(
         "Overall",
         pair(
-          contributionsFigure(overall, pooledScoreName(results.length)),
+          contributionsFigure(overall, pooledScoreName(results)),
           sectionFigure(adviceTable(overall.advice)),
         ),
       ),

@@ -157,6 +157,32 @@ test("an agent that had nothing to read is not tabled as redundant", async () =>
   expect(runText(run)).not.toContain("Remove news");
 });
 
+test("a redundant agent that had nothing to read in most accounts is not written off", async () => {
+  const market = syntheticMarket({ symbols: symbols(3), days: 120 });
+  const data = { ...market, news: market.news.filter(({ symbol }) => symbol === "S0").slice(0, 1) };
+  const answer = answerOf(await attribute(hivemind(), { store, data }));
+  expect(answer).toMatch(/news .*redundant.* But news had nothing to read in most accounts/);
+});
+
+test("a mean that is weighted by the accounts' lengths says so", async () => {
+  const close = Array.from({ length: 90 }, (_, at) => 100 + 9 * Math.sin(at / 4));
+  const data = await load({
+    "prices/LONG.csv": priceFile({ close }),
+    "prices/SHORT.csv": priceFile({ close: close.slice(0, 70) }),
+  });
+  const textTo = async (to?: string) => runText(await attribute(hivemind(), { store, data, to }));
+  expect(await textTo()).toContain("2 accounts' length-weighted mean Sharpe ratio");
+  const sixtieth = new Date(data.prices.get("SHORT").bars.knownAt[59]).toISOString().slice(0, 10);
+  expect(await textTo(sixtieth)).toContain("2 accounts' mean Sharpe ratio");
+});
+
+test("the summary of a few days gives no Sharpe ratio", async () => {
+  const over = async (days: number) =>
+    answerOf(await backtest(always("short"), { store, data: syntheticMarket({ days }) }));
+  expect(await over(5)).not.toContain("Sharpe");
+  expect(await over(30)).toContain("Its Sharpe ratio is");
+});
+
 test("a study of part of the data says so, and is settled by a larger budget", async () => {
   const data = syntheticMarket({ symbols: symbols(2), days: 300 });
   const run = await attribute(simulatedTeam(data, [0, 0, 0], 1), { store, data, totalCalls: 3000 });
@@ -175,7 +201,9 @@ test("an agent that a fit cannot read does not hide what the others' verdicts wo
   const data = syntheticMarket({ symbols: symbols(2), days: 300 });
   const team = simulatedTeam(data, [0, 0, 0], 1, { shows: ["nothing"] });
   const run = await attribute(team, { store, data, totalCalls: 4000 });
-  expect(answerOf(run)).toMatch(/On a0 there is no verdict; exact .* On a1, .* Seeing ±0.20 takes/);
+  expect(answerOf(run)).toMatch(
+    /no verdict on a0, though exact .* no verdict on a1, .* Detecting ±0.20 would take/,
+  );
   expect(run.power.detectable).toBeLessThan(run.overall.agents[0].timing.detectable);
 });
 

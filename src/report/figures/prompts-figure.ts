@@ -10,20 +10,11 @@ import { interval, percent, signed } from "../format.js";
 import { type Content, type Html, html } from "../html/html.js";
 import { folded, panel } from "../html/layout.js";
 import { columnsOf } from "../../nodes/columns-of.js";
+import { measureNames } from "../summary/wording.js";
 import { diffFigure } from "./diff-figure.js";
 import { tableOf } from "./section-figure.js";
 
 const EDITS_OPEN = 2;
-
-const measures: Record<Measurement["measure"], string> = {
-  calls: "correlation of calls with later returns",
-  shapley: "Shapley value",
-  "rule swap": "Sharpe ratio over that of its rule",
-  training: "Share of training tests passed, less the share failed",
-  score: "mean score",
-  "left out": "Sharpe ratio over that of the team without it",
-  sharpe: "Sharpe ratio",
-};
 
 const dateOf = (instant: string | null) => instant?.slice(0, 10) ?? "";
 
@@ -78,7 +69,7 @@ function editOf(edit: PromptVersion, optimization: Optimization, open: boolean):
   const result = spells.length > 0 ? `, ${signed(100 * lead)} points since adoption` : "";
   const facts = [
     `Version ${edit.id}.`,
-    score && `Chosen for its ${measures[score.measure]}: ${measurementText(score)}.`,
+    score && `Chosen for its ${measureNames[score.measure]}: ${measurementText(score)}.`,
     ...spells.map(spellText),
   ];
   const table = tableOf({

@@ -17,9 +17,8 @@ export function openAgents({ fit, agents }: OverallAttribution) {
 }
 
 /** Who helps, hurts or can go, and what it would take to settle the rest. */
-export function agentSentences({ overall, power, plan }: AttributeResult): Sentences {
-  if (!overall)
-    return [plan && planSentence(plan), ...powerSentences(power, "It should show only")];
+export function agentSentences({ overall, power, plan, results }: AttributeResult): Sentences {
+  if (!overall) return [plan && planSentence(plan), ...powerSentences(power, "it should detect")];
   const { agents, advice, level, droppable, droppableSaving: saving, silent } = overall;
   const judged = (verdict: AgentVerdict) =>
     judgedAgents(overall)!.filter((agent) => agent.verdict === verdict);
@@ -49,6 +48,10 @@ export function agentSentences({ overall, power, plan }: AttributeResult): Sente
     droppable.length > 0 ? `: dropping ${dropped} hardly changes the position${saves}` : "";
   const { unexplained, unread = [] } = overall.fit ?? {};
   const { beyondFit, needDays } = openAgents(overall);
+  const starved = redundant.filter(({ name }) => {
+    const without = results.filter(({ attribution }) => attribution.silent.includes(name));
+    return without.length > results.length / 2;
+  });
   const none = helping.length + hurting.length === 0;
   return [
     effectOf(helping, "help"),
@@ -57,16 +60,18 @@ export function agentSentences({ overall, power, plan }: AttributeResult): Sente
     redundant.length > 0 &&
       `${names(redundant)} ${redundant.length > 1 ? "are" : "is"} redundant${drop}.`,
     silent.length > 0 && `${listOf(silent)} had nothing to read in this data.`,
+    starved.length > 0 &&
+      `But ${names(starved)} had nothing to read in most accounts, so fuller data may change that.`,
     plan && planSentence(plan),
     unexplained && "Some of the team's timing is beyond that fit, and could be any agent's.",
     unread.length > 0 && `The fit cannot read the answers of ${listOf(unread)}.`,
     beyondFit.length > 0 &&
-      `On ${listOf(beyondFit)} there is no verdict; exact attribution may give one.`,
+      `There is no verdict on ${listOf(beyondFit)}, though exact attribution may give one.`,
     ...(needDays.length > 0
-      ? powerSentences(
-          power,
-          `On ${listOf(needDays)} there is no verdict: this run could show only`,
-        )
+      ? [
+          `There is no verdict on ${listOf(needDays)}.`,
+          ...powerSentences(power, "this run can detect"),
+        ]
       : []),
   ];
 }
@@ -82,7 +87,7 @@ function powerSentences({ symbolDays, detectable, effect, needed }: StudyPower, 
     return ["There are too few days, or too many failed decisions, to judge timing."];
   }
   if (!needed) return [];
-  const seen = `${claim} timing worth ±${decimal(detectable)} of Sharpe ratio or more, with its ${count(symbolDays)} symbol-days`;
+  const seen = `With ${count(symbolDays)} symbol-days, ${claim} only timing that is worth ±${decimal(detectable)} of Sharpe ratio or more`;
   if (detectable <= effect) return [`${seen}.`];
   const calls = needed.calls > 0 ? `, or ${count(rough(needed.calls))} calls` : "";
   const cost = needed.cost ? ` and ${money(rough(needed.cost))}` : "";
@@ -91,6 +96,6 @@ function powerSentences({ symbolDays, detectable, effect, needed }: StudyPower, 
     rough(totalCalls) > rough(needed.calls) ? `, from a budget of ${count(rough(totalCalls))}` : "";
   return [
     `${seen}.`,
-    `Seeing ±${decimal(effect)} takes about ${count(rough(needed.symbolDays))} symbol-days${calls}${cost}${budget}.`,
+    `Detecting ±${decimal(effect)} would take about ${count(rough(needed.symbolDays))} symbol-days${calls}${cost}${budget}.`,
   ];
 }

@@ -89,9 +89,12 @@ function costSentence(accounts: Accounts, rivals: readonly Curve[]): string | fa
   return `${capitalised(kinds)} cost it ${pointsText(lost)}${whole}.`;
 }
 
+/** Over fewer bars, an annualised Sharpe ratio can run into the tens and means nothing. */
+const MIN_BARS_FOR_SHARPE = 20;
+
 function luckSentence(accounts: Accounts, rivals: readonly Curve[]): string | false {
-  if (rivals.length === 0 || accounts.some(({ record }) => record.timeline.length < 3))
-    return false;
+  const isShort = accounts.some(({ record }) => record.timeline.length < MIN_BARS_FOR_SHARPE);
+  if (rivals.length === 0 || isShort) return false;
   const { value, low, high, verdict } = sharpeGap(accounts, rivals);
   if (verdict === "same") return false;
   const sharpe = mean(accounts.map(({ metrics }) => metrics.sharpe ?? 0));

@@ -1,3 +1,4 @@
+import type { Measurement } from "../../prompts/store/prompt-version.js";
 import { count, signed } from "../format.js";
 
 /** Sentences, of which those that do not apply are left out. */
@@ -37,6 +38,16 @@ export function standing(own: number, rival: number, name: string): string {
   if (Math.abs(own - rival) < LEVEL) return `level with ${name}`;
   return `${pointsText(own - rival)} ${own > rival ? "ahead of" : "behind"} ${name} (${returnText(rival)})`;
 }
+
+export const measureNames: Record<Measurement["measure"], string> = {
+  calls: "correlation of calls with later returns",
+  shapley: "Shapley value",
+  "rule swap": "Sharpe ratio over that of its rule",
+  training: "share of training tests passed, less the share failed",
+  score: "mean score",
+  "left out": "Sharpe ratio over that of the team without it",
+  sharpe: "Sharpe ratio",
+};
 
 export const rangeText = ({ low, high }: { low: number; high: number }, level = 0.9) =>
   `${count(100 * level)}% interval ${signed(low)} to ${signed(high)}`;

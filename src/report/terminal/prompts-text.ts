@@ -1,6 +1,7 @@
 import type { PromptHistory } from "../../prompts/store/prompt-store.js";
 import { isOfGraph, outcomeOf, type PromptVersion } from "../../prompts/store/prompt-version.js";
 import { interval, signed } from "../format.js";
+import { measureNames } from "../summary/wording.js";
 import { printable, textTable } from "./text-table.js";
 
 /** One agent's versions as a table, with a star on the one that is in force last. */
@@ -31,20 +32,20 @@ export function historyText(history: PromptHistory & { latest: string }): string
 export function editText({ after, patch }: { after: PromptVersion; patch: string }): string {
   const { agent, score, trials } = after;
   const measured = ({ measure, value, low, high }: NonNullable<typeof score>) =>
-    `${measure} ${signed(value)}${low === null || high === null ? "" : ` (${interval({ low, high })})`}`;
+    `${measureNames[measure]}: ${signed(value)}${low === null || high === null ? "" : ` (${interval({ low, high })})`}`;
   const lines = [
     ...patch.split("\n"),
-    ...(score ? [`${agent} was chosen for ${measured(score)}.`] : []),
-    ...trials.map(({ stage, from, to, decisions, outcome, effect, sharpe }) => {
+    ...(score ? [`${agent} was chosen for its ${measured(score)}.`] : []),
+    ...trials.flatMap(({ stage, from, to, decisions, outcome, effect, sharpe }) => {
       const figures = [effect, effect?.measure === "sharpe" ? null : sharpe].flatMap((each) =>
-        each ? measured(each) : [],
+        each ? `  Change in ${measured(each)}` : [],
       );
       const where = stage === "shadow" ? "In shadow" : "In force";
       const span =
         effect?.measure === "score"
           ? `On ${decisions} held-out inputs`
           : `${where} from ${from.slice(0, 10)} to ${to.slice(0, 10)}`;
-      return `${span}: ${[outcome, ...figures].join(", ")}.`;
+      return [`${span}: ${outcome}.`, ...figures];
     }),
   ];
   return lines.map(printable).join("\n").trimEnd();

@@ -65,7 +65,7 @@ export function sectionText(section: Section): string {
 /** The answer for the whole run. Each account's own attribution is in the report and the JSON. */
 function overallText({ overall, results }: AttributeResult): string[] {
   if (!overall) return [];
-  const table = attributionText(overall, pooledScoreName(results.length));
+  const table = attributionText(overall, pooledScoreName(results));
   const advice = sectionText(adviceTable(overall.advice));
   return [`${table}\n${wrapped(columnsNote(overall), "  ")}`, advice];
 }
