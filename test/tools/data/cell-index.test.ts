@@ -2,15 +2,18 @@ import fc from "fast-check";
 import Papa from "papaparse";
 import { expect, test } from "vitest";
 import { Notices } from "../../../src/tools/data/notices.js";
-import { CellIndex, MAX_COLUMNS, PADDING } from "../../../src/tools/data/table/cell-index.js";
-import { delimitedGrid } from "../../../src/tools/data/table/delimited-grid.js";
+import { CellIndex, PADDING } from "../../../src/tools/data/table/cell-index.js";
+import { MAX_COLUMNS } from "../../../src/tools/data/table/grid-size.js";
 import { Grid } from "../../../src/tools/data/table/grid.js";
+import { readGrids } from "../../../src/tools/data/table/read-grids.js";
 import { readNumbers } from "../../../src/tools/data/table/read-numbers.js";
 import { tableOf } from "../../../src/tools/data/table/table-of.js";
+import { folderOf } from "./data-files.js";
 
 const padded = (text: string) => Buffer.from(text + PADDING);
-const indexOf = (text: string, delimiter = ",") =>
-  new CellIndex(padded(text), delimiter.charCodeAt(0));
+const indexOf = (text: string, delimiter = ",") => new CellIndex(padded(text), delimiter).read();
+const gridOf = async (text: string | Buffer) =>
+  (await readGrids(`${folderOf({ "a.csv": text })}/a.csv`, "a.csv"))[0]!;
 const rowsOf = (grid: Grid) => Array.from({ length: grid.height }, (_, row) => grid.cells(row));
 const firstColumn = (text: string, delimiter?: string) => {
   const { numbers, height } = indexOf(text, delimiter);
@@ -113,14 +116,46 @@ test("rows are whole where the first lines are unlike the rest", () => {
   expect(firstColumn(text).slice(300)).toEqual(short.map((_, row) => row));
 });
 
-test("one endless line, as lone carriage returns make, costs no array for each cell", () => {
+test("one endless line, as lone carriage returns make, costs no array for each cell", async () => {
   const text = "1,2,3\r".repeat(100_000);
   expect(indexOf(text).numbers.length).toBeLessThanOrEqual(MAX_COLUMNS);
-  expect(delimitedGrid(padded(text), "a.csv").cells(99_999)).toEqual(["1", "2", "3"]);
+  expect((await gridOf(text)).cells(99_999)).toEqual(["1", "2", "3"]);
 });
 
-test("a cell with the other mark is not read as its column's, and a second reading agrees", () => {
-  const grid = delimitedGrid(padded('date,volume\n2024-01-02,2.5\n2024-01-03,"1,234"\n'), "a.csv");
+test("a cell with the other mark is not read as its column's, and a second reading agrees", async () => {
+  const grid = await gridOf('date,volume\n2024-01-02,2.5\n2024-01-03,"1,234"\n');
   const table = tableOf(grid, ["date"], { file: "a.csv", options: {}, notices: new Notices() });
   expect([...readNumbers(table, 1), ...readNumbers(table, 1)]).toEqual([2.5, 1234, 2.5, 1234]);
+});
+
+test("the index is the same however the bytes arrive", () => {
+  const cell = fc.constantFrom("1", "23456.5", "", "é", '"a\nb"', '"\n""\n"', '"7"');
+  const lines = fc.array(fc.array(cell, { minLength: 1 }).map((cells) => cells.join()));
+  const summary = (index: CellIndex) => [
+    index.hasStrayQuote,
+    rowsOf(new Grid(index, ",")),
+    index.numbers.map((values) => [...values.subarray(0, index.height)]),
+  ];
+  const check = (rows: string[], step: number) => {
+    const whole = padded(rows.join("\n"));
+    const bytes = Buffer.from(whole);
+    const index = new CellIndex(bytes, ",");
+    bytes.fill(0, 0, bytes.length - PADDING.length);
+    for (let arrived = step; arrived < bytes.length + step; arrived += step) {
+      whole.copy(bytes, 0, 0, arrived);
+      index.read(arrived);
+    }
+    expect(summary(index)).toEqual(summary(indexOf(rows.join("\n"))));
+  };
+  fc.assert(fc.property(lines, fc.integer({ min: 1, max: 20 }), check), { seed: 1, numRuns: 500 });
+});
+
+test("a file of several parts is read whole, and its last byte is checked for UTF-8", async () => {
+  const row = (at: number) => [`${at}`, `${"é".repeat(200)}\n${at}`];
+  const rows = Array.from({ length: 12_000 }, (_, at) => row(at));
+  const text = `\ufeff${Papa.unparse(rows, { newline: "\n" })}`;
+  expect(rowsOf(await gridOf(text))).toEqual(rows);
+  await expect(gridOf(Buffer.concat([Buffer.from(text), Buffer.of(10, 0xe9)]))).rejects.toThrow(
+    /a.csv.*UTF-8.*--encoding/,
+  );
 });

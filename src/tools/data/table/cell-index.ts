@@ -1,3 +1,4 @@
+import { columnsWorthKeeping, estimateShape, MAX_CELLS, refuseTooManyCells } from "./grid-size.js";
 import { longDecimal, TENS } from "./long-decimal.js";
 
 const [NEWLINE, RETURN, SPACE, QUOTE, COMMA, MINUS, POINT] = [10, 13, 32, 34, 44, 45, 46];
@@ -5,17 +6,10 @@ const [NEWLINE, RETURN, SPACE, QUOTE, COMMA, MINUS, POINT] = [10, 13, 32, 34, 44
 /** Follows the text, so that it can be read four bytes at a time with no test for its end. */
 export const PADDING = "\n\n\n\n";
 
-export const MAX_COLUMNS = 10_000;
-const MAX_CELLS = 60_000_000;
 /** Any longer, and it might be too large for a double. */
 const MAX_DIGITS = 300;
 /** V8 makes better code of a function that is called often than of one long loop. */
 const ROWS_PER_CALL = 32;
-const SAMPLE_LINES = 100;
-
-export function refuseTooManyCells(count: number): void {
-  if (count > MAX_CELLS) throw new RangeError("it is over the limit of 60 million cells");
-}
 
 /**
  * Where the cells of delimited UTF-8 lie, and the values of the plain numbers among them, from one
@@ -42,12 +36,16 @@ export class CellIndex {
   hasStrayReturn = false;
 
   private readonly words: DataView;
+  private readonly separator: number;
+  /** Where the lines that have arrived end. */
+  private end = 0;
 
   /** `padded` ends with `PADDING`. */
   constructor(
     padded: Buffer,
-    private readonly separator: number,
+    readonly delimiter: string,
   ) {
+    const separator = (this.separator = delimiter.charCodeAt(0));
     const bytes = (this.bytes = padded.subarray(0, -PADDING.length));
     this.words = new DataView(padded.buffer, padded.byteOffset, padded.length);
     const { rows, columns } = estimateShape(bytes, separator);
@@ -56,11 +54,20 @@ export class CellIndex {
     this.numbers = Array.from({ length: columns }, () => new Float64Array(rows));
     this.marks = new Uint8Array(columns);
     this.plainFrom = new Int32Array(columns);
-    while (this.position < bytes.length && !this.hasStrayQuote) {
+  }
+
+  /** Goes on through the whole rows among the first so many bytes. */
+  read(arrived = Infinity): this {
+    const { bytes } = this;
+    this.end = arrived >= bytes.length ? bytes.length : bytes.lastIndexOf(NEWLINE, arrived - 1) + 1;
+    // What looked like a stray quote may only have been cut off.
+    this.hasStrayQuote = false;
+    while (this.position < this.end && !this.hasStrayQuote) {
       if (this.height + 1 === this.firstCells.length) this.addRows();
       const until = Math.min(this.height + ROWS_PER_CALL, this.firstCells.length - 1);
       if (!this.readRows(until)) this.cellStarts = this.enlarged(this.cellStarts);
     }
+    return this;
   }
 
   private get position(): number {
@@ -70,13 +77,13 @@ export class CellIndex {
   /** False if `cellStarts` has no room for a row. Most of a long file's time is spent here. */
   private readRows(until: number): boolean {
     const { bytes, words, separator, cellStarts, firstCells, numbers, marks } = this;
-    const { length } = bytes;
+    const last = this.end | 0;
     const tens = TENS;
     let row = this.height | 0;
     let cell = firstCells[row]!;
     let at = cellStarts[cell]!;
     let width = row > 0 ? cell - firstCells[row - 1]! : 0;
-    while (row < until && at < length) {
+    while (row < until && at < last) {
       let column = 0;
       for (let code = 0; code !== NEWLINE; column++) {
         let word = words.getInt32(at, true);
@@ -88,6 +95,7 @@ export class CellIndex {
           if ((isNegative = (word & 255) === MINUS)) word = words.getInt32(++at, true);
         }
 
+        // Every cell is tried as a number, whose digits make `whole` wherever its mark is.
         const start = at;
         let whole = 0;
         let markAt = -1;
@@ -96,6 +104,7 @@ export class CellIndex {
           // This leaves each digit as its value, and any other byte over 9.
           const digits = word ^ 0x30303030;
           if ((((digits + 0x76767676) | digits) & 0x80808080) === 0) {
+            // Four digits: one product joins them in pairs, and another joins the pairs.
             const pairs = (Math.imul(digits, 10) + (digits >>> 8)) & 0x00ff00ff;
             whole = whole * 10_000 + (Math.imul(pairs, 0x00640001) >>> 16);
             at += 4;
@@ -121,6 +130,7 @@ export class CellIndex {
         let isPlain = end - start > (mark === 0 ? 0 : 1) && end - start < MAX_DIGITS;
         if (isWrapped || (code !== separator && code !== NEWLINE)) {
           at = this.endOfCell(end, isWrapped) | 0;
+          if (this.hasStrayQuote) return true;
           code = words.getUint8(at);
           if (at - end > (isWrapped ? 1 : 0) + (bytes[at - 1] === RETURN ? 1 : 0)) isPlain = false;
         }
@@ -153,7 +163,7 @@ export class CellIndex {
     const { bytes, separator } = this;
     let at = from;
     for (; isWrapped; at++) {
-      if (at >= bytes.length) return this.giveUp();
+      if (at >= this.end) return this.giveUp();
       if (bytes[at]! > QUOTE) continue;
       if (bytes[at] === RETURN) this.hasStrayReturn = true;
       if (bytes[at] === QUOTE && (++at === bytes.length || bytes[at] !== QUOTE)) break;
@@ -169,7 +179,7 @@ export class CellIndex {
 
   private giveUp(): number {
     this.hasStrayQuote = true;
-    return this.bytes.length;
+    return -1;
   }
 
   private addRows(): void {
@@ -190,21 +200,3 @@ export class CellIndex {
     return larger;
   }
 }
-
-/** From the first lines, since growing step by step is slow. */
-function estimateShape(bytes: Buffer, separator: number): { rows: number; columns: number } {
-  let [lines, width, widest, at] = [1, 1, 1, 0];
-  for (; at < bytes.length && lines < SAMPLE_LINES; at++) {
-    if (bytes[at] === separator) widest = Math.max(widest, ++width);
-    else if (bytes[at] === NEWLINE) {
-      lines++;
-      width = 1;
-    }
-  }
-  const rows = Math.min(MAX_CELLS, Math.ceil((1.1 * lines * (bytes.length + 1)) / (at + 1)));
-  return { rows, columns: Math.min(widest, MAX_COLUMNS, columnsWorthKeeping(bytes, rows)) };
-}
-
-/** A few wide rows above many narrow ones must not cost the memory of a full rectangle. */
-const columnsWorthKeeping = ({ length }: Buffer, rows: number) =>
-  Math.ceil(Math.min(2 * length, 2 * MAX_CELLS) / rows);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { HOUR, MINUTE, offsetAt } from "../zoned-time.js";
-import { refuseTooManyCells } from "./cell-index.js";
 import { textOf } from "./cell-values.js";
+import { refuseTooManyCells } from "./grid-size.js";
 import { Grid } from "./grid.js";
 
 interface Column {

@@ -2,15 +2,23 @@ import Papa from "papaparse";
 import { InputError } from "../../../errors.js";
 import { CellIndex } from "./cell-index.js";
 import { Grid } from "./grid.js";
+import type { ArrivingText } from "./read-text.js";
 
 /** The comma comes last and loses ties, because it is also a decimal mark. */
 const DELIMITERS = ["\t", ";", "|", ","];
 const SAMPLE = { bytes: 100_000, rows: 100 };
 
-/** `padded` is UTF-8 with no byte order mark, and then `PADDING`. */
-export function delimitedGrid(padded: Buffer, file: string): Grid {
-  const delimiter = delimiterOf(withNewlines(padded.toString("utf8", 0, SAMPLE.bytes)));
-  const index = new CellIndex(padded, delimiter.charCodeAt(0));
+export async function delimitedGrid(
+  parts: AsyncIterable<ArrivingText>,
+  file: string,
+): Promise<Grid> {
+  let begun: CellIndex | undefined;
+  for await (const { padded, arrived } of parts) {
+    const sample = () => withNewlines(padded.toString("utf8", 0, SAMPLE.bytes));
+    (begun ??= new CellIndex(padded, delimiterOf(sample()))).read(arrived);
+  }
+  const index = begun!;
+  const { delimiter } = index;
   if (!index.hasStrayQuote && !index.hasStrayReturn) return new Grid(index, delimiter);
 
   const text = index.bytes.toString();

@@ -39,7 +39,7 @@ export class Grid {
     const lines: string[] = [];
     feed((row) => lines.push(row.map(wrap).join("\t")));
     const bytes = Buffer.from([...lines, PADDING].join("\n"));
-    return new Grid(new CellIndex(bytes, "\t".charCodeAt(0)), delimiter);
+    return new Grid(new CellIndex(bytes, "\t").read(), delimiter);
   }
 
   width(row: number): number {

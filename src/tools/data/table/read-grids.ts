@@ -1,11 +1,10 @@
-import { isUtf8 } from "node:buffer";
-import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { extname } from "node:path";
 import { InputError, messageOf } from "../../../errors.js";
-import { PADDING } from "./cell-index.js";
 import { textOf } from "./cell-values.js";
 import { delimitedGrid } from "./delimited-grid.js";
 import { Grid } from "./grid.js";
+import { readText } from "./read-text.js";
 
 export const EXTENSIONS = [
   ".csv",
@@ -40,10 +39,10 @@ export async function readGrids(path: string, name: string, encoding = "utf-8"):
       const { featherGrid, parquetGrid } = await import("./columnar-grid.js");
       return [await (extension === ".parquet" ? parquetGrid : featherGrid)(readFileSync(path))];
     }
-    const utf8 = readPadded(path, encoding);
-    if (extension !== ".json") return [delimitedGrid(utf8, name)];
+    if (extension !== ".json") return [await delimitedGrid(readText(path, encoding), name)];
+    const text = new TextDecoder(encoding, { fatal: true }).decode(readFileSync(path));
     const { jsonRows } = await import("../vendor/json-rows.js");
-    return [Grid.ofRows(jsonRows(JSON.parse(utf8.toString())).map((row) => row.map(textOf)))];
+    return [Grid.ofRows(jsonRows(JSON.parse(text)).map((row) => row.map(textOf)))];
   } catch (error) {
     if (error instanceof InputError) throw error;
     const remedy =
@@ -52,28 +51,6 @@ export async function readGrids(path: string, name: string, encoding = "utf-8"):
         : "";
     throw new InputError(`${name} cannot be read: ${messageOf(error)}.${remedy}`, { cause: error });
   }
-}
-
-/** A text file as UTF-8 with no byte order mark, and then `PADDING`. */
-function readPadded(path: string, encoding: string): Buffer {
-  const decoder = new TextDecoder(encoding, { fatal: true });
-  if (decoder.encoding !== "utf-8")
-    return Buffer.from(decoder.decode(readFileSync(path)) + PADDING);
-
-  // To decode or copy a long file would cost as much as to read it.
-  const { size } = statSync(path);
-  const bytes = Buffer.allocUnsafe(size + PADDING.length);
-  const file = openSync(path, "r");
-  let length = 0;
-  try {
-    for (let count = 1; count > 0; length += count)
-      count = readSync(file, bytes, length, size - length, null);
-  } finally {
-    closeSync(file);
-  }
-  if (!isUtf8(bytes.subarray(0, length))) throw new Error("it is not encoded as UTF-8");
-  const start = bytes.toString("utf8", 0, Math.min(3, length)) === "\ufeff" ? 3 : 0;
-  return bytes.subarray(start, length + bytes.write(PADDING, length));
 }
 
 async function workbookGrids(path: string): Promise<Grid[]> {

@@ -1,6 +1,6 @@
 import { InputError } from "../../../errors.js";
-import { MAX_COLUMNS } from "./cell-index.js";
 import { DATE, keyOf, type Names, SYMBOL, withoutRemark } from "./column-names.js";
+import { MAX_COLUMNS } from "./grid-size.js";
 import { Grid } from "./grid.js";
 import { marksFitting } from "./parse-number.js";
 import { isStamp, isWrittenDate } from "./parse-stamp.js";
