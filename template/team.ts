@@ -1,6 +1,6 @@
-// By rules, on a synthetic market:
+// To judge each agent on a made-up market, with no model and no key:
 //   npx tradegraph attribute team.ts
-// What a model would cost, on real prices:
+// To see what a model would cost, on real prices:
 //   npx tradegraph attribute team.ts --data yahoo --symbols NVDA --from 2026-03-02 --model openai:gpt-5.6-luna --dry-run
 // The manual begins at node_modules/tradegraph/docs/tutorial.md.
 import { defineAgent, defineTeam, indicators, newsAnalyst, opinion, scoreOf } from "tradegraph";
@@ -10,7 +10,8 @@ const news = newsAnalyst();
 
 const trend = defineAgent({
   name: "trend",
-  // The view holds nothing from after the decision. Returning undefined abstains, with no call.
+  // Picks what the agent reads from a view of the market, which holds nothing from the future.
+  // If it returns undefined, the agent sits out that decision.
   market: (view) => {
     const { close } = view.adjustedBars(50);
     const last = close.at(-1);
@@ -18,7 +19,7 @@ const trend = defineAgent({
     return { percentAboveAverage: 100 * (last / indicators.mean(close) - 1) };
   },
   output: opinion,
-  // With --model the prompt answers; without, the rule.
+  // With --model, a model answers from the prompt. Without it, the rule answers.
   prompt: "You follow trends. From the price against its 50-day average, give your stance.",
   rule: ({ market }) => ({
     reasoning: `The price is ${market.percentAboveAverage.toFixed(1)}% from its average.`,
