@@ -1,9 +1,18 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { createProgram } from "../../src/cli/program.js";
-import { anchorsOf, blocksOf, pages, proseOf } from "./pages.js";
+import { scratchFolder } from "../support/run-cli.js";
+import { anchorsOf, blocksOf, linksOf, pages, proseOf } from "./pages.js";
 
 describe("the manual", () => {
   it("has code that compiles against the built package, as do the template and the examples", () => {
@@ -31,16 +40,25 @@ describe("the manual", () => {
   });
 
   it("links only to files and headings that exist", () => {
-    const broken = pages.flatMap(({ path, text }) =>
-      Array.from(proseOf(text).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g))
-        .filter(([, file, anchor]) => {
-          const target = file ? join(dirname(path), file) : path;
-          if (!existsSync(target)) return true;
-          return anchor !== undefined && !anchorsOf(readFileSync(target, "utf8")).includes(anchor);
-        })
-        .map(([link]) => `${path}: ${link}`),
-    );
+    const broken = pages.flatMap(linksOf).filter(({ target, anchor }) => {
+      if (!existsSync(target)) return true;
+      return anchor !== undefined && !anchorsOf(readFileSync(target, "utf8")).includes(anchor);
+    });
     expect(broken).toEqual([]);
+  });
+
+  it("is in the package, with every file that it links to", () => {
+    const needed = new Set(
+      pages.flatMap((page) => [page.path, ...linksOf(page).map(({ target }) => target)]),
+    );
+    // A copy with no scripts, since npm 10 would rebuild `dist` under the other tests.
+    const cwd = scratchFolder();
+    for (const path of needed) cpSync(path, join(cwd, path));
+    const { name, version, files } = JSON.parse(readFileSync("package.json", "utf8"));
+    writeFileSync(join(cwd, "package.json"), JSON.stringify({ name, version, files }));
+    const pack = spawnSync("npm", ["pack", "--dry-run", "--json"], { cwd, encoding: "utf8" });
+    const shipped = JSON.parse(pack.stdout)[0].files.map(({ path }) => path);
+    expect([...needed].filter((path) => !shipped.includes(path))).toEqual([]);
   });
 
   it("names only source files that exist", () => {

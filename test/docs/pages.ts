@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 
 export const pages = [
   "README.md",
@@ -18,6 +19,17 @@ export const blocksOf = (text: string, wanted: string) =>
   fencesOf(text).flatMap(({ language, code }) => (language === wanted ? [code] : []));
 
 export const proseOf = (text: string) => text.replace(fence, "");
+
+/** A page's links to files of the repository. */
+export const linksOf = ({ path, text }: (typeof pages)[number]) =>
+  Array.from(
+    proseOf(text).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g),
+    ([, file, anchor]) => ({
+      from: path,
+      target: file ? join(dirname(path), file) : path,
+      anchor,
+    }),
+  );
 
 /** The anchors that GitHub gives a page's headings. */
 export const anchorsOf = (text: string) =>
