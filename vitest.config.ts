@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
+    globalSetup: "test/support/temporary-folder.ts",
     // Loading LangGraph once for each file would take longer than most of the tests.
     isolate: false,
     unstubEnvs: true,
