@@ -8,7 +8,7 @@ import { Annotation, type LangGraphRunnableConfig, START, StateGraph } from "@la
 import { openStore, optimizeGraph, PromptStoreCheckpointer } from "../dist/prompts/index.js";
 import { mean, median, std } from "../dist/tools/math/statistics.js";
 import { MAX_CALLS, type Outcome, Task, TEST_SHAPES } from "./optimize-graph/task.js";
-import { axGepa, pythonGepa } from "./peers/gepa.js";
+import { axGepa, type PeerSettings, pythonGepa } from "./peers/gepa.js";
 
 const State = Annotation.Root({
   input: Annotation<number>,
@@ -93,15 +93,20 @@ async function ours(task: Task): Promise<Outcome> {
   return outcome;
 }
 
-const [seeds = "6", faultCounts = "1,2,0"] = process.argv.slice(2);
-const FIRST_SEED = 100;
+const [seeds = "12", faultCounts = "1,2,0"] = process.argv.slice(2);
+const FIRST_SEED = 1_000;
 const peers = process.env.PEERS;
 const python = peers && pythonGepa(peers);
 const optimisers: Record<string, (task: Task) => Promise<Outcome>> = { optimizeGraph: ours };
-for (const validation of python ? [50, 20] : []) {
-  const settings = { minibatch: 3, validation };
-  optimisers[`Python GEPA, ${validation} held out`] = (task) => Object(python).run(task, settings);
-  optimisers[`Ax GEPA, ${validation} held out`] = (task) => axGepa(peers!, task, settings);
+const PEER_SETTINGS: Record<string, PeerSettings> = {
+  "own cache": { minibatch: 3, validation: 50, cache: "own" },
+  "call cache": { minibatch: 3, validation: 50, cache: "calls" },
+  "own cache, 20 held out": { minibatch: 3, validation: 20, cache: "own" },
+  "call cache, 20 held out": { minibatch: 3, validation: 20, cache: "calls" },
+};
+for (const [label, settings] of python ? Object.entries(PEER_SETTINGS) : []) {
+  optimisers[`Python GEPA, ${label}`] = (task) => Object(python).run(task, settings);
+  optimisers[`Ax GEPA, ${label}`] = (task) => axGepa(peers!, task, settings);
 }
 
 for (const faults of faultCounts.split(",").map(Number)) {

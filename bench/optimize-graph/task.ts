@@ -37,6 +37,15 @@ const BRANCHES = 3;
 const shapes: Record<string, (size: number, seed: number) => Step[]> = {
   chain: (size) => range(size).map((at) => step(at, at ? [at - 1] : [])),
   "fan-in": (size) => range(size).map((at) => step(at, at === size - 1 ? range(at) : [])),
+  gated: (size) =>
+    range(size).map((at) => {
+      const isGated = at % 2 === 1 && at < size - 1;
+      return step(
+        at,
+        range(Math.min(2, at), Math.max(0, at - 2)),
+        isGated && { branch: (at % 4) >> 1 },
+      );
+    }),
   diamond: (size) =>
     range(size).map((at) => step(at, at === size - 1 ? range(at - 1, 1) : at ? [0] : [])),
   tree: (size) =>
@@ -60,8 +69,8 @@ const shapes: Record<string, (size: number, seed: number) => Step[]> = {
     }),
 };
 
-/** The search's constants, and the peers' settings, were chosen on the first two alone. */
-export const TUNING_SHAPES = ["chain", "fan-in"];
+/** The search's constants, and the peers' settings, were chosen on the first three alone. */
+export const TUNING_SHAPES = ["chain", "fan-in", "gated"];
 export const TEST_SHAPES = ["diamond", "tree", "router", "random"];
 
 export class Task {

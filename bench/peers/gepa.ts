@@ -12,12 +12,14 @@ export interface PeerSettings {
   minibatch: number;
   /** How many of the validation inputs it uses. */
   validation: number;
+  /** "own" is the peer's cache of whole runs. "calls" adds one of every model call, as DSPy would. */
+  cache: "own" | "calls";
   /** Python's GEPA only. */
   parent?: "pareto" | "current_best";
   components?: "round_robin" | "all";
 }
 
-/** Plays the task for a peer. A question that any earlier run asked is free, as under an LM cache. */
+/** Plays the task for a peer, and counts the model calls that no cache answers. */
 class Meter {
   readonly #asked = new Set<string>();
   readonly #target: number;
@@ -25,7 +27,10 @@ class Meter {
   #evaluations = 0;
   readonly outcome: Outcome = { calls: Infinity, changed: false };
 
-  constructor(private readonly task: Task) {
+  constructor(
+    private readonly task: Task,
+    private readonly cache: PeerSettings["cache"],
+  ) {
     this.#target = task.faults > 0 ? task.target() : Infinity;
   }
 
@@ -41,7 +46,9 @@ class Meter {
 
   evaluate(prompts: Prompts, inputs: number[]): Run[] {
     this.#evaluations++;
-    return inputs.map((input) => this.task.run(prompts, input, (text) => this.#asked.add(text)));
+    const scope = this.cache === "own" ? JSON.stringify(prompts) : "";
+    const onCall = (question: string) => this.#asked.add(scope + question);
+    return inputs.map((input) => this.task.run(prompts, input, onCall));
   }
 
   reflect(name: string, prompt: string, runs: Run[]): string {
@@ -63,7 +70,7 @@ class Meter {
 
 export async function axGepa(peers: string, task: Task, settings: PeerSettings): Promise<Outcome> {
   const { AxGEPA, AxMockAIService } = createRequire(join(peers, "x.js"))("@ax-llm/ax");
-  const meter = new Meter(task);
+  const meter = new Meter(task, settings.cache);
   const examples = (inputs: number[]) => inputs.map((input) => ({ input }));
   const validationExamples = examples(task.validation.slice(0, settings.validation));
   let highest = -Infinity;
@@ -117,7 +124,7 @@ export function pythonGepa(peers: string) {
   const send = (message: unknown) => child.stdin.write(`${JSON.stringify(message)}\n`);
 
   async function run(task: Task, settings: PeerSettings): Promise<Outcome> {
-    const meter = new Meter(task);
+    const meter = new Meter(task, settings.cache);
     send({
       seed_candidate: task.prompts,
       trainset: task.inputs,

@@ -7,7 +7,7 @@ import { stateKey } from "../graph/runner/state-key.js";
 import { readScore } from "../graph/score.js";
 import type { Example } from "./examples.js";
 import type { OptimizeGraphOptions, Prompts } from "./options.js";
-import { PromptMemo, PromptReads } from "./prompt-memo.js";
+import { PromptMemo, PromptReads, readersIn } from "./prompt-memo.js";
 
 /** One run of the graph on one input, scored. */
 export interface Evaluation {
@@ -17,6 +17,8 @@ export interface Evaluation {
   readonly score: number | null;
   readonly feedback: string | undefined;
   readonly trace: readonly TraceEvent[];
+  /** The nodes that read each prompt in this run. */
+  readonly readers: ReadonlyMap<string, ReadonlySet<string>>;
 }
 
 /** Runs and scores each set of prompts on each input once, replaying what an edit cannot reach. */
@@ -75,9 +77,9 @@ export class Evaluator {
       memo: memo.under(prompts),
       replicate,
     });
-    const { trace } = run;
+    const seen = { example, trace: run.trace, readers: readersIn(run.trace) };
     const failed = (error: unknown, output?: unknown) => {
-      return { example, trace, output, score: null, feedback: `It threw: ${messageOf(error)}` };
+      return { ...seen, output, score: null, feedback: `It threw: ${messageOf(error)}` };
     };
     if (!run.ok) return failed(run.error);
 
@@ -103,7 +105,7 @@ export class Evaluator {
     }
     this.lowest = Math.min(this.lowest, score);
     this.highest = Math.max(this.highest, score);
-    return { example, trace, output, score, feedback };
+    return { ...seen, output, score, feedback };
   }
 }
 

@@ -11,11 +11,22 @@ export interface Example {
   readonly key: string;
 }
 
+export interface Split {
+  readonly training: readonly Example[];
+  readonly heldOut: readonly Example[];
+  /** Training inputs that the search never runs, so that a trial may go on with them. */
+  readonly spare: readonly Example[];
+  readonly repeated: number;
+}
+
+/** The search takes this many training inputs, or half of them if that is more. */
+const SEARCHED = 50;
+
 /** The distinct inputs, in an order that follows from their content and not from the user's list. */
 export function splitExamples(
   { inputs, validation, config }: OptimizeGraphOptions<unknown, unknown>,
   errorRate: number,
-) {
+): Split {
   const all = [...inputs, ...(validation ?? [])].map((input, index): Example => {
     const own = typeof config === "function" ? config(input, index) : undefined;
     const { key } = stateKey([input, own]);
@@ -41,5 +52,6 @@ export function splitExamples(
       "Every one of `inputs` is also in `validation`, so none is left to learn from. Give each list its own inputs.",
     );
   }
-  return { training, heldOut, repeated: all.length - distinct.length };
+  const spare = training.splice(Math.max(SEARCHED, Math.ceil(training.length / 2)));
+  return { training, heldOut, spare, repeated: all.length - distinct.length };
 }

@@ -1,10 +1,7 @@
 import type { Evaluator } from "./evaluator.js";
-import type { Example } from "./examples.js";
-import type { Prompts } from "./options.js";
-import { evidenceNeeded, type PairedTest, pairedTest } from "./paired-test.js";
-
-/** An edit whose trial ends with this e-value is built on, and is tried again with what is added. */
-const AHEAD = 2;
+import type { Split } from "./examples.js";
+import { changesTo, type Prompts } from "./options.js";
+import { AHEAD, evidenceNeeded, type PairedTest, pairedTest } from "./paired-test.js";
 
 export interface Edit {
   /** The new text of each prompt that it changes. At its trial, with the edits that it builds on. */
@@ -19,11 +16,12 @@ export interface Edit {
 export class HeldOutTrials {
   /** Since the last promotion. Each has a share of the error rate. */
   count = 0;
+  /** An edit whose trial ends above this e-value is built on, and tried again with what is added. */
   #lead = AHEAD;
 
   constructor(
     private readonly evaluator: Evaluator,
-    private readonly heldOut: readonly Example[],
+    private readonly inputs: Pick<Split, "heldOut" | "spare">,
     private readonly errorRate: number,
     public confirmed: Prompts,
     private readonly onPromotion: () => void,
@@ -34,11 +32,11 @@ export class HeldOutTrials {
     const { confirmed } = this;
     const trial = await pairedTest(
       (examples) => this.evaluator.gains(edited, confirmed, examples),
-      this.heldOut,
+      this.inputs.heldOut,
       evidenceNeeded(++this.count, this.errorRate),
+      this.inputs.spare,
     );
-    const changes = Object.entries(edited).filter(([name, text]) => text !== confirmed[name]);
-    Object.assign(edit, { prompts: Object.fromEntries(changes), parent: confirmed, trial });
+    Object.assign(edit, { prompts: changesTo(confirmed, edited), parent: confirmed, trial });
     if (trial.outcome === "promoted") {
       [this.confirmed, this.count, this.#lead] = [edited, 0, AHEAD];
       this.onPromotion();

@@ -1,5 +1,4 @@
 import { BudgetError } from "../../errors.js";
-import type { Limits } from "../../models/limits/budget.js";
 import type { Usage } from "../../models/limits/usage-meter.js";
 import { parseOptions } from "../../parse-options.js";
 import { GraphPrompts } from "../../prompts/store/graph-prompts.js";
@@ -7,12 +6,13 @@ import { PromptStore } from "../../prompts/store/prompt-store.js";
 import { borrowStore } from "../../store/borrow-store.js";
 import { GraphRunner } from "../graph/runner/graph-runner.js";
 import type { CompiledGraph } from "../graph/runner/langgraph-internals.js";
+import { EditWriter } from "./edit-writer.js";
 import { Evaluator } from "./evaluator.js";
 import { splitExamples } from "./examples.js";
 import { type HeldOutGain, heldOutGain, MEASURED } from "./held-out-gain.js";
-import { type Edit, HeldOutTrials } from "./held-out-trials.js";
+import { HeldOutTrials } from "./held-out-trials.js";
 import { noticesOf } from "./notices.js";
-import { type OptimizeGraphOptions, optimizeGraphOptions } from "./options.js";
+import { changesTo, type OptimizeGraphOptions, optimizeGraphOptions } from "./options.js";
 import { probe } from "./probe.js";
 import { reflect } from "./reflector.js";
 import { type GraphEdit, saveEdits } from "./save-edits.js";
@@ -35,6 +35,8 @@ export interface GraphOptimization<Name extends string = string> {
 
 /** After this many rounds with no promotion the gain is measured, before the budget can end. */
 const ROUNDS_BEFORE_MEASURING = 2;
+/** While more than this share of runs fail, the search is twice as patient. */
+const MUCH_TO_GAIN = 0.25;
 
 /** Improves a graph's prompts from its failures, and keeps only what held-out inputs confirm. */
 export async function optimizeGraph(
@@ -47,10 +49,9 @@ export async function optimizeGraph(
     options,
   );
   const declared = options.prompts;
-  const { training, heldOut, repeated } = splitExamples(options, errorRate);
+  const { training, heldOut, spare, repeated } = splitExamples(options, errorRate);
   const { store, release } = borrowStore(options.store);
   try {
-    const edits: Edit[] = [];
     const onUsage = () => {
       const promoted = edits.filter(({ trial }) => trial?.outcome === "promoted").length;
       options.onProgress?.({ edits: edits.length, promoted, usage: runner.models.usage() });
@@ -59,28 +60,24 @@ export async function optimizeGraph(
     const runner: GraphRunner = new GraphRunner(graph, settings);
     const evaluator = new Evaluator(runner, options);
     const stored = new GraphPrompts(new PromptStore(store), declared, name);
+    const writer = new EditWriter(
+      evaluator,
+      (reflection, attempt) => reflect(runner, options.reflector, reflection, attempt),
+      (prompt, text) => stored.isWithdrawn(prompt, text),
+    );
+    const { edits } = writer;
     // Saved at once, so that an outage or Ctrl-C loses no promotion.
     const save = (): GraphEdit[] => saveEdits(stored, edits, trials.confirmed);
-    const trials = new HeldOutTrials(evaluator, heldOut, errorRate, declared, save);
-    let search = new Search(
-      {
-        evaluator,
-        training,
-        trials,
-        edits,
-        reflect: (reflection, attempt) => reflect(runner, options.reflector, reflection, attempt),
-        isWithdrawn: (prompt, text) => stored.isWithdrawn(prompt, text),
-        callsLeft: () => callsLeft(runner.models.usage(), options),
-      },
-      declared,
-    );
+    const trials = new HeldOutTrials(evaluator, { heldOut, spare }, errorRate, declared, save);
+    let search = new Search({ evaluator, training, writer, trials }, declared);
 
     let stopped: GraphOptimization["stopped"];
     try {
       await probe(search.sample);
-      while (search.rounds < patience) {
+      const rounds = () => patience ?? (search.sample.failureRate > MUCH_TO_GAIN ? 12 : 6);
+      while (search.rounds < rounds()) {
         search = (await search.round()) ?? search;
-        const isDue = search.rounds >= Math.min(patience, ROUNDS_BEFORE_MEASURING);
+        const isDue = search.rounds >= Math.min(rounds(), ROUNDS_BEFORE_MEASURING);
         if (isDue && trials.confirmed !== declared) {
           await evaluator.gains(trials.confirmed, declared, heldOut.slice(0, MEASURED));
         }
@@ -100,7 +97,7 @@ export async function optimizeGraph(
     return {
       prompts: { ...prompts },
       gain,
-      changed: Object.keys(prompts).filter((prompt) => prompts[prompt] !== declared[prompt]),
+      changed: Object.keys(changesTo(declared, prompts)),
       heldOut: scores,
       edits: save(),
       stopped,
@@ -110,13 +107,4 @@ export async function optimizeGraph(
   } finally {
     release();
   }
-}
-
-/** Stored answers count as spent, so that a second run takes the course of the first. */
-function callsLeft(
-  { answers }: Usage,
-  { maxCalls = Infinity, maxCost = Infinity }: Limits,
-): number {
-  const affordable = answers.cost ? (maxCost / answers.cost) * answers.count : Infinity;
-  return Math.min(maxCalls, affordable) - answers.count;
 }

@@ -11,6 +11,10 @@ import type { GraphReflector } from "./reflector.js";
 
 export type Prompts<Name extends string = string> = Readonly<Record<Name, string>>;
 
+/** The prompts whose text differs from the parent's. */
+export const changesTo = (parent: Prompts, edited: Prompts): Prompts =>
+  Object.fromEntries(Object.entries(edited).filter(([name, text]) => text !== parent[name]));
+
 export interface OptimizeGraphOptions<Input, Output, Name extends string = string>
   extends Omit<ModelCallOptions, "dryRun" | "modelParams" | "flex"> {
   /** The prompts as they stand. A node reads `config.configurable.prompts[name]`. */
@@ -26,7 +30,7 @@ export interface OptimizeGraphOptions<Input, Output, Name extends string = strin
   config?: GraphConfig | ((input: Input, index: number) => GraphConfig) | undefined;
   /** Names the graph in the prompt store. Default "graph". */
   name?: string | undefined;
-  /** The search ends after this many edits for each prompt with no promotion. Default 6. */
+  /** The search ends after this many rounds with no edit kept. Default 6, or 12 while many runs fail. */
   patience?: number | undefined;
   /** The most chance that the next promotion is of an edit with no real gain. Default 0.1. */
   errorRate?: number | undefined;
@@ -48,7 +52,7 @@ export const optimizeGraphOptions = modelCallOptions
     ),
     config: opaque(),
     name: z.string().min(1).default(DEFAULT_GRAPH_NAME),
-    patience: z.int().min(1).max(1_000).default(6),
+    patience: z.int().min(1).max(1_000).optional(),
     errorRate: z.number().gt(0).max(0.5).default(0.1),
     onProgress: callback(),
   });

@@ -5,9 +5,11 @@ import type { Example } from "./examples.js";
 /** The test is quickest where about five in six of the inputs whose score changes are gains. */
 export const DOUBT = 1.25;
 /** An e-value so low that the test is not worth its further calls. */
-const HOPELESS = 0.05;
+const HOPELESS = 0.15;
 /** An edit that changes no score on this many inputs has too little to give. */
-const MAX_TIES = 60;
+const MAX_TIES = 45;
+/** An e-value at which an edit is ahead, and worth more inputs or a further edit. */
+export const AHEAD = 2;
 
 export interface PairedTest {
   readonly outcome: "promoted" | "worse" | "inconclusive";
@@ -33,11 +35,15 @@ export function fewestToPromote(errorRate: number): number {
   return gains.length;
 }
 
-/** Compares an edit with its parent, input by input, until the e-value settles it or they run out. */
+/**
+ * Compares an edit with its parent, input by input, until the e-value settles it or they run out.
+ * One that is ahead by then goes on with the `spare` inputs.
+ */
 export async function pairedTest(
   gainsOn: (examples: readonly Example[]) => Promise<number[]>,
   examples: readonly Example[],
   needed: number,
+  spare: readonly Example[] = [],
 ): Promise<PairedTest> {
   const gains: number[] = [];
   for (;;) {
@@ -51,6 +57,9 @@ export async function pairedTest(
     // An input at most doubles the e-value, so running this many at once wastes none on a good edit.
     const fewest = Math.max(1, Math.ceil(Math.log2(needed / value)));
     const ties = gains.length - 1 - gains.findLastIndex((gain) => gain !== 0);
+    if (gains.length + fewest > examples.length && value >= AHEAD) {
+      [examples, spare] = [[...examples, ...spare], []];
+    }
     if (value < HOPELESS || ties >= MAX_TIES || gains.length + fewest > examples.length) {
       return ended(sum(gains) < 0 ? "worse" : "inconclusive");
     }

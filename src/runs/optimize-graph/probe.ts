@@ -11,9 +11,8 @@ export async function probe(sample: TrainingSample): Promise<void> {
   const gotFar = ({ score, trace }: Evaluation) =>
     score !== null || trace.some(({ kind }) => kind === "model");
   for (let runs = 1; runs <= MAX_RUNS; runs++) {
-    await sample.grow(Infinity, runs);
-    if (sample.runs.some((run) => gotFar(run) && names.some((name) => sample.uses(name, run))))
-      return;
+    await sample.grow(runs);
+    if (sample.runs.some((run) => gotFar(run) && run.readers.size > 0)) return;
   }
   if (!sample.runs.some(gotFar)) {
     const { example, feedback } = sample.runs[0]!;

@@ -1,8 +1,18 @@
 import { type Ask, NodeMemo } from "../graph/runner/node-memo.js";
-import { scopes } from "../graph/runner/scope.js";
+import { record, scopes, type TraceEvent } from "../graph/runner/scope.js";
 import type { Prompts } from "./options.js";
 
-/** Which nodes have read each prompt. A prompt's name need not be a node's. */
+/** The nodes that read each prompt in one run. */
+export function readersIn(trace: readonly TraceEvent[]): Map<string, Set<string>> {
+  const readers = new Map<string, Set<string>>();
+  for (const event of trace) {
+    if (event.kind !== "prompt") continue;
+    readers.set(event.name, (readers.get(event.name) ?? new Set<string>()).add(event.node));
+  }
+  return readers;
+}
+
+/** Which nodes have ever read each prompt. A prompt's name need not be a node's. */
 export class PromptReads {
   readonly #readers: Map<string, Set<string>>;
   /** Counts the times that a node first read a prompt in a run where that prompt was edited. */
@@ -20,9 +30,12 @@ export class PromptReads {
   watched(prompts: Prompts): Prompts {
     const fields = Object.entries(prompts).map(([name, text]) => {
       const get = () => {
-        const node = scopes.getStore()?.node;
+        const scope = scopes.getStore();
+        if (!scope?.node) return text;
+        const { node } = scope;
+        record(scope, { kind: "prompt", node, name });
         const readers = this.#readers.get(name)!;
-        if (node && !readers.has(node)) {
+        if (!readers.has(node)) {
           readers.add(node);
           const surprises = this.#surprises.get(node) ?? 0;
           if (text !== this.declared[name]) this.#surprises.set(node, surprises + 1);

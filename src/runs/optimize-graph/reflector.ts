@@ -43,7 +43,8 @@ const PLACEHOLDER = /\{[\p{L}_][\p{L}\p{N}_.]*\}/gu;
 
 export function caseOf(name: string, run: Evaluation, sample: TrainingSample, score: number) {
   const prompt = sample.prompts[name]!;
-  const events = sample.eventsOf(name, run);
+  const readers = run.readers.get(name)!;
+  const events = run.trace.filter((event) => "node" in event && readers.has(event.node));
   const calls = events.filter((event) => event.kind === "model");
   // One node may use several prompts. A template's text is in none of its calls.
   const own = calls.filter(({ messages }) => messages.some(({ text }) => text.includes(prompt)));

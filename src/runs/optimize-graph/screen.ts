@@ -1,86 +1,106 @@
 import { mean } from "../../tools/math/statistics.js";
-import type { Evaluator } from "./evaluator.js";
-import type { Example } from "./examples.js";
-import type { Prompts } from "./options.js";
+import type { Evaluation, Evaluator } from "./evaluator.js";
+import type { Edit } from "./held-out-trials.js";
+import { Posterior } from "./posterior.js";
 import type { TrainingSample } from "./training-sample.js";
 
-/** A good edit mends most failures or, where another prompt is also at fault, some. */
-const MENDED_SHARES = [0.35, 0.9];
-/** How often a failure passes by luck under any new wording, until edits have shown it. */
-const LUCK = 0.25;
-/** The tries that such a guess is worth. */
-const GUESS_WEIGHT = 2;
-/** The likelihood ratio at which an edit is worth a run on inputs that did not fail. */
-const PROMISING = 4;
+/** A change of score under this share of the largest gain so far is taken for noise. */
+const NOISE = 0.33;
 
-/**
- * The first and cheapest test of an edit: it is run on failures alone. Other edits are its control
- * group, so to mend a failure that they left counts for much, and one that they all mend for little.
- */
+/** One edit, run on one training input. */
+interface Result {
+  readonly edit: Edit;
+  readonly name: string;
+  /** The run without the edit. */
+  readonly run: Evaluation;
+  readonly gain: number;
+  /** The model calls that could not be replayed. */
+  readonly calls: number;
+  /** The results that other edits had on this input before. */
+  readonly earlier: readonly Result[];
+}
+
+/** An edit of several prompts is filed under the first. */
+export const nameOf = (edit: Edit) => Object.keys(edit.prompts)[0]!;
+
+/** What each edit has done on training inputs, and what follows from that. */
 export class Screen {
-  /** For each edit, whether it raised the score of each failure that it was run on. */
-  readonly #results = new Map<Prompts, Map<Example, boolean>>();
+  readonly #results: Result[] = [];
+  readonly #byRun = new Map<Evaluation, Result[]>();
+  #noise = 0;
 
   constructor(
     private readonly evaluator: Evaluator,
-    private readonly sample: TrainingSample,
+    readonly sample: TrainingSample,
   ) {}
 
-  /** Runs the edit until it is promising, its likelihood ratio is under `floor`, or no failure is left. */
-  async passes(edit: Prompts, floor: number): Promise<boolean> {
+  async run(edit: Edit, run: Evaluation): Promise<void> {
     const { evaluator, sample } = this;
-    const results = this.#results.get(edit) ?? new Map<Example, boolean>();
-    this.#results.set(edit, results);
-    const names = Object.keys(edit);
-    for (;;) {
-      const ratio = this.likelihoodRatio(edit);
-      if (ratio >= PROMISING) return true;
-      if (ratio < floor) return false;
-      const [next] = this.stubbornFirst(names).filter(({ example }) => !results.has(example));
-      if (!next) return ratio > 1;
-      const edited = { ...sample.prompts, ...edit };
-      const [gain] = await evaluator.gains(edited, sample.prompts, [next.example]);
-      results.set(next.example, gain! > 0);
+    const prompts = { ...sample.prompts, ...edit.prompts };
+    const edited = (await evaluator.evaluate(prompts, [run.example]))[0]!;
+    const gain = evaluator.scoreOf(edited) - evaluator.scoreOf(run);
+    const replayed = new Set(samplesIn(run));
+    const calls = samplesIn(edited).filter((each) => !replayed.has(each)).length;
+    const earlier = this.#byRun.get(run) ?? [];
+    const result = { edit, name: nameOf(edit), run, gain, calls, earlier };
+    this.#results.push(result);
+    this.#byRun.set(run, [...earlier, result]);
+    this.#noise = Math.max(this.#noise, NOISE * gain);
+  }
+
+  hasRun(edit: Edit | undefined, run: Evaluation): boolean {
+    return this.#byRun.get(run)?.some((result) => result.edit === edit) ?? false;
+  }
+
+  hasMended(edit: Edit): boolean {
+    return this.#results.some((result) => result.edit === edit && result.gain > this.#noise);
+  }
+
+  /** The failures that no edit has mended. */
+  unmended(): Evaluation[] {
+    const isMended = (run: Evaluation) =>
+      this.#byRun.get(run)?.some(({ gain }) => gain > this.#noise);
+    return this.sample.failures.filter((run) => !isMended(run));
+  }
+
+  /** How often edits of other prompts mended a failure, which then says little about this one. */
+  luck(name: string, run: Evaluation, results: readonly Result[] = this.#byRun.get(run) ?? []) {
+    const others = results.filter((result) => result.name !== name);
+    return others.filter(({ gain }) => gain > this.#noise).length / (others.length + 1);
+  }
+
+  posterior(name: string): Posterior {
+    const used = this.sample.runsWith(name);
+    const failures = new Set(this.sample.failures);
+    const failureRate = (used.filter((run) => failures.has(run)).length + 1) / (used.length + 2);
+    const posterior = new Posterior(failureRate);
+    for (const { edit, run, gain, earlier } of this.#results.filter((each) => each.name === name)) {
+      // A failure that gets worse still counts as a success that broke.
+      const broke = gain < -this.#noise;
+      const failed = failures.has(run) && !broke;
+      const luck = this.luck(name, run, earlier);
+      posterior.observe({ edit, input: run, failed, luck }, failed ? gain > this.#noise : broke);
     }
+    return posterior;
   }
 
-  /** The failures that used any of these prompts, those least often mended and then the worst first. */
-  stubbornFirst(names: readonly string[]) {
-    const { evaluator, sample } = this;
-    return sample.failures
-      .filter((run) => names.some((name) => sample.uses(name, run)))
-      .sort(
-        (a, b) =>
-          this.#luckOn(a.example) - this.#luckOn(b.example) ||
-          evaluator.scoreOf(a) - evaluator.scoreOf(b),
-      );
-  }
-
-  hasMended(edit: Prompts): boolean {
-    return [...(this.#results.get(edit)?.values() ?? [])].includes(true);
-  }
-
-  /** How much likelier its results are from a good edit than from a mere rewording. */
-  likelihoodRatio(edit: Prompts): number {
-    const ratios = MENDED_SHARES.map((share) => {
-      let ratio = 1;
-      for (const [example, mended] of this.#results.get(edit) ?? []) {
-        const luck = this.#luckOn(example, edit);
-        ratio *= mended ? (luck + (1 - luck) * share) / luck : 1 - share;
-      }
-      return ratio;
-    });
-    return mean(ratios);
-  }
-
-  #luckOn(example: Example, except?: Prompts): number {
-    const others = [...this.#results].flatMap(([edit, results]) =>
-      edit === except ? [] : results,
+  /** The model calls that an edit of each prompt is likely to take on one input. */
+  costs(): Map<string, number> {
+    const names = Object.keys(this.sample.prompts);
+    const later = new Map(names.map((name) => [name, this.sample.callsFrom(name) - 1]));
+    // A later call is replayed if its input did not change, and graphs differ in how often that is.
+    const shares = this.#results.flatMap(({ name, calls }) =>
+      later.get(name)! > 0 ? Math.max(0, calls - 1) / later.get(name)! : [],
     );
-    const rate = (tries: boolean[], guess: number) =>
-      (tries.filter(Boolean).length + GUESS_WEIGHT * guess) / (tries.length + GUESS_WEIGHT);
-    const onAny = others.flatMap((results) => [...results.values()]);
-    const onThis = others.flatMap((results) => results.get(example) ?? []);
-    return rate(onThis, rate(onAny, LUCK));
+    const share = mean([0.5, ...shares]);
+    return new Map(
+      names.map((name) => {
+        const seen = this.#results.flatMap((each) => (each.name === name ? each.calls : []));
+        return [name, Math.max(1, mean([1 + share * later.get(name)!, ...seen]))];
+      }),
+    );
   }
 }
+
+const samplesIn = ({ trace }: Evaluation) =>
+  trace.flatMap((event) => (event.kind === "model" ? event.sample : []));

@@ -1,40 +1,31 @@
+import { type Candidate, Candidates } from "./candidates.js";
+import type { EditWriter } from "./edit-writer.js";
 import type { Evaluator } from "./evaluator.js";
 import type { Example } from "./examples.js";
 import type { Edit, HeldOutTrials } from "./held-out-trials.js";
+import { JointEditor } from "./joint-edit.js";
 import type { Prompts } from "./options.js";
-import { pairedTest } from "./paired-test.js";
-import { caseOf, type Reflection } from "./reflector.js";
 import { Screen } from "./screen.js";
 import { TrainingSample } from "./training-sample.js";
 
+/** The fewest training inputs that are run. */
+const FIRST_INPUTS = 4;
 /** The failures that the first round looks for, and how many inputs it may run to find them. */
-const FIRST = { failures: 4, inputs: 16 };
+const FIRST = { failures: 2, inputs: 12 };
 /** What each later round adds. */
-const MORE = { failures: 2, inputs: 12 };
-const SHOWN = { failures: 6, successes: 2 };
-/** The likelihood ratios under which an edit is put aside, and at its second look dropped. */
-const FLOOR = { first: 0.25, second: 0.08 };
-/** How much of a prompt's suspicion is left after an edit of it has not helped. */
-const AFTER_A_MISS = 0.4;
-/** The e-value on training inputs that earns the first trial. Later trials are harder, and need more. */
-const EARNS_A_TRIAL = 2.5;
-/** Where more than this share of runs fail, one fault may be hiding what an edit does for another. */
-const MOSTLY = 0.7;
-/** Where this share of runs still fail under a good edit, there is likely a second fault. */
-const OFTEN = 0.35;
-/** A trial is put off only while the budget would pay for this many more runs. */
-const RESERVE = 150;
+const MORE = { failures: 1.5, inputs: 8 };
+/** The chance of not being a fix at which an edit gets the first trial. Later trials need less. */
+const DOUBT = { withInputsLeft: 0.25, withNone: 0.5 };
+/** All prompts are edited at once where, from this round on, this share of failures is unmended. */
+const STUCK = { round: 3, share: 0.7, failures: 3 };
+/** Where this share of runs still fail under a good edit, its trial waits so long for a second. */
+const WAIT = { failureRate: 0.3, failures: 2, rounds: 4 };
 
 interface Setting {
   evaluator: Evaluator;
   training: readonly Example[];
+  writer: EditWriter;
   trials: HeldOutTrials;
-  reflect: (reflection: Reflection, attempt: number) => Promise<string | undefined>;
-  isWithdrawn: (name: string, text: string) => boolean;
-  /** How many more model calls the budget would pay for. */
-  callsLeft: () => number;
-  /** Every edit that is written is added here. */
-  edits: Edit[];
 }
 
 /** The search for one edit that beats some prompts. It goes in rounds, each on more failures. */
@@ -42,132 +33,100 @@ export class Search {
   rounds = 0;
   readonly sample: TrainingSample;
   readonly #screen: Screen;
-  readonly #attempts = new Map<string, number>();
-  readonly #written: Edit[] = [];
+  readonly #candidates: Candidates;
+  readonly #joint: JointEditor;
 
   constructor(
     private readonly setting: Setting,
     readonly prompts: Prompts,
-    /** Edits that are owed a second look, when more failures are known. */
-    private readonly aside: Edit[] = [],
   ) {
-    this.sample = new TrainingSample(setting.evaluator, prompts, setting.training);
-    this.#screen = new Screen(setting.evaluator, this.sample);
+    const { evaluator, training, writer } = setting;
+    this.sample = new TrainingSample(evaluator, prompts, training);
+    this.#screen = new Screen(evaluator, this.sample);
+    this.#candidates = new Candidates(this.#screen);
+    this.#joint = new JointEditor(evaluator, writer, prompts);
   }
 
   /** Writes as many edits as there are prompts. If one is kept, gives the search that builds on it. */
   async round(): Promise<Search | undefined> {
-    await this.sample.grow(
-      FIRST.failures + MORE.failures * this.rounds,
-      FIRST.inputs + MORE.inputs * this.rounds,
-    );
+    const { sample, rounds } = this;
+    const failures = Math.round(FIRST.failures + MORE.failures * rounds);
+    await sample.grow(FIRST_INPUTS);
+    await sample.grow(FIRST.inputs + MORE.inputs * rounds, failures);
     this.rounds++;
-    for (const edit of this.#mostPromising(this.aside.splice(0))) {
-      const next = await this.#test(edit, FLOOR.second);
-      if (next) return next;
-    }
-    for (const _ of Object.keys(this.prompts)) {
-      const name = this.#suspect();
-      const edit = name === undefined ? undefined : await this.#write(name);
-      const next = edit && (await this.#test(edit, FLOOR.first));
-      if (next) return next;
-      if (edit && !edit.trial) this.aside.push(edit);
-    }
-    return this.#together();
+    const next = await this.#explore(Object.keys(this.prompts).length);
+    return next ?? ((await this.#editJointly()) ? this.#explore(0) : undefined);
   }
 
-  #mostPromising(edits: Edit[]): Edit[] {
-    const ratio = ({ prompts }: Edit) => this.#screen.likelihoodRatio(prompts);
-    return edits.toSorted((a, b) => ratio(b) - ratio(a));
+  /** Takes the most worthwhile step again and again, until that would be one new edit too many. */
+  async #explore(newEdits: number): Promise<Search | undefined> {
+    for (;;) {
+      const ranked = this.#candidates.ranked();
+      const ready = ranked.find((each) => this.#isReady(each));
+      const [best] = ranked;
+      if (ready) {
+        const next = await this.#keep(ready.edit!);
+        if (next) return next;
+      } else if (!best?.worth || (!best.edit && newEdits-- === 0)) {
+        return undefined;
+      } else if (best.run) {
+        const edit = best.edit ?? (await this.#write(best.name));
+        if (edit) await this.#screen.run(edit, best.run);
+      } else {
+        await this.sample.grow(this.sample.runs.length + 1);
+      }
+    }
   }
 
-  /** The prompt with the most to gain for what a try costs. */
-  #suspect(): string | undefined {
-    const { sample } = this;
-    const worth = (name: string) =>
-      (sample.suspicion(name) * AFTER_A_MISS ** (this.#attempts.get(name) ?? 0)) /
-      sample.replayCost(name) ** 0.25;
-    const names = Object.keys(this.prompts).filter((name) => worth(name) > 0);
-    return names.sort((a, b) => worth(b) - worth(a))[0];
+  #isReady({ edit, fix, worth }: Candidate): boolean {
+    const doubt =
+      worth > 0 ? DOUBT.withInputsLeft / (this.setting.trials.count + 1) : DOUBT.withNone;
+    return edit !== undefined && fix >= 1 - doubt && this.#screen.hasMended(edit);
   }
 
   async #write(name: string): Promise<Edit | undefined> {
-    const { sample, setting } = this;
-    const attempt = this.#attempts.get(name) ?? 0;
-    this.#attempts.set(name, attempt + 1);
-    const prompt = this.prompts[name]!;
-    const successes = sample.runs.filter((run) => !sample.hasFailed(run) && sample.uses(name, run));
-    const cases = [
-      ...this.#screen.stubbornFirst([name]).slice(0, SHOWN.failures),
-      ...successes.slice(-SHOWN.successes),
-    ].map((run) => caseOf(name, run, sample, setting.evaluator.scoreOf(run)));
-    const rejected = setting.edits
-      .filter(
-        ({ prompts, parent }) => parent[name] === prompt && Object.keys(prompts).join() === name,
-      )
-      .map(({ prompts }) => prompts[name]!);
-    const text = await setting.reflect({ name, prompt, cases, rejected }, attempt);
-    if (text === undefined || setting.isWithdrawn(name, text)) return undefined;
-    // An earlier search's edit may come again: it may have failed only for a fault elsewhere.
-    const isTried = this.#written.some((edit) => edit.prompts[name] === text);
-    return isTried ? undefined : this.#edit({ [name]: text });
+    const { writer } = this.setting;
+    const text = await writer.write(name, this.sample, (run) => this.#screen.luck(name, run));
+    if (text !== undefined && this.#candidates.isNew({ [name]: text })) {
+      return this.#add({ [name]: text });
+    }
+    this.#candidates.noteBlank(name);
+    return undefined;
   }
 
-  #edit(prompts: Prompts): Edit {
+  #add(prompts: Prompts): Edit {
     const edit = { prompts, parent: this.prompts };
-    this.setting.edits.push(edit);
-    this.#written.push(edit);
+    this.setting.writer.edits.push(edit);
+    this.#candidates.add(edit);
     return edit;
   }
 
-  /** Where two prompts each spoil most runs, an edit of one alone shows little. */
-  async #together(): Promise<Search | undefined> {
-    const { sample } = this;
-    if (sample.failures.length <= MOSTLY * sample.runs.length) return undefined;
-    const untried = this.#mostPromising(this.#written.filter(({ trial }) => !trial).reverse());
-    const merged = (edits: Edit[]): Prompts =>
-      Object.assign({}, ...edits.toReversed().map(({ prompts }) => prompts));
-    const useful = merged(untried.filter(({ prompts }) => this.#screen.hasMended(prompts)));
-    let joint = Object.keys(useful).length > 1 ? useful : merged(untried);
-    const helps = async (prompts: Prompts) =>
-      Object.keys(prompts).length > 0 && this.#screen.passes(prompts, FLOOR.first);
-    if (Object.keys(joint).length < 2 || !(await helps(joint))) return undefined;
-    for (const name of Object.keys(joint)) {
-      const { [name]: _left, ...rest } = joint;
-      if (await helps(rest)) joint = rest;
-    }
-    return this.#test(this.#edit(joint), FLOOR.first);
+  async #editJointly(): Promise<boolean> {
+    const { runs, failures } = this.sample;
+    const unmended = this.#screen.unmended();
+    const enough = this.rounds >= STUCK.round ? STUCK.share * failures.length : runs.length;
+    if (unmended.length < Math.max(enough, STUCK.failures)) return false;
+    const found = await this.#joint.attempt(unmended.slice(-STUCK.failures));
+    if (!found || !this.#candidates.isNew(found.prompts)) return false;
+    const edit = this.#add(found.prompts);
+    for (const run of found.mended) await this.#screen.run(edit, run);
+    return true;
   }
 
-  /** Three tests, each dearer than the last: on failures, on training inputs, on held-out inputs. */
-  async #test(edit: Edit, floor: number): Promise<Search | undefined> {
-    const { evaluator, training, trials, callsLeft } = this.setting;
-    const { sample, prompts } = this;
-    if (!(await this.#screen.passes(edit.prompts, floor))) return undefined;
-    const edited = { ...prompts, ...edit.prompts };
-    const { outcome, gains, evidence } = await pairedTest(
-      (examples) => evaluator.gains(edited, prompts, examples),
-      training.slice(0, sample.runs.length + MORE.inputs),
-      EARNS_A_TRIAL * (trials.count + 1),
-    );
-    // Few training inputs may settle nothing, and an edit that lost on none still gets its trial.
-    const isUnbeaten = evidence.value >= 1 && gains.every((gain) => gain >= 0);
-    if (outcome !== "promoted" && !isUnbeaten) return undefined;
-
-    // What mended some failures may do more once this fault is gone.
-    const inherited = this.#mostPromising(this.aside).filter(
-      (other) =>
-        this.#screen.likelihoodRatio(other.prompts) >= FLOOR.first &&
-        Object.keys(other.prompts).every((name) => !Object.hasOwn(edit.prompts, name)),
-    );
-    const next = new Search(this.setting, edited, inherited);
-    await next.sample.grow(Infinity, gains.length);
+  /** Gives an edit its trial, at once or together with a second edit. */
+  async #keep(edit: Edit): Promise<Search | undefined> {
+    const { trials } = this.setting;
+    this.#candidates.close(edit);
+    const next = new Search(this.setting, { ...this.prompts, ...edit.prompts });
+    const { sample } = next;
+    await sample.grow(Math.min(this.sample.runs.length, FIRST.inputs));
     // Two edits together have a larger gain, which takes far fewer held-out inputs to confirm.
-    const waits =
-      prompts === trials.confirmed &&
-      next.sample.failures.length > OFTEN * gains.length &&
-      callsLeft() >= RESERVE * sample.callsPerRun();
-    const both = waits && (await next.round());
-    return both || ((await trials.run(edit, edited)) ? next : undefined);
+    const waits = () =>
+      sample.failures.length >= WAIT.failures && sample.failureRate > WAIT.failureRate;
+    while (this.prompts === trials.confirmed && next.rounds < WAIT.rounds && waits()) {
+      const both = await next.round();
+      if (both) return both;
+    }
+    return (await trials.run(edit, next.prompts)) ? next : undefined;
   }
 }

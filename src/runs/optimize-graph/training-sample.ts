@@ -1,4 +1,4 @@
-import { mean } from "../../tools/math/statistics.js";
+import { mean, sum } from "../../tools/math/statistics.js";
 import type { Evaluation, Evaluator } from "./evaluator.js";
 import type { Example } from "./examples.js";
 import type { Prompts } from "./options.js";
@@ -6,7 +6,7 @@ import type { Prompts } from "./options.js";
 /** How much more a prompt is suspected if the feedback on every failure names it. */
 const NAMED = 8;
 
-/** The runs of the prompts in force on the first training inputs: as few as show enough failures. */
+/** The runs of some prompts on the first training inputs: as few as show enough failures. */
 export class TrainingSample {
   readonly runs: Evaluation[] = [];
 
@@ -16,8 +16,12 @@ export class TrainingSample {
     private readonly training: readonly Example[],
   ) {}
 
-  /** Runs more inputs, until so many have failed or `limit` are run. */
-  async grow(failures: number, limit: number): Promise<void> {
+  get canGrow(): boolean {
+    return this.runs.length < this.training.length;
+  }
+
+  /** Runs more inputs, until `limit` are run or so many have failed. */
+  async grow(limit: number, failures = Infinity): Promise<void> {
     const end = Math.min(limit, this.training.length);
     while (this.failures.length < failures && this.runs.length < end) {
       const from = this.runs.length;
@@ -26,8 +30,15 @@ export class TrainingSample {
     }
   }
 
+  /** The runs to mend. Where scores are graded nearly all fall short, so the better ones wait. */
   get failures(): Evaluation[] {
-    return this.runs.filter((run) => this.hasFailed(run));
+    const scores = this.runs.map((run) => this.evaluator.scoreOf(run));
+    const middle = Math.max(mean(scores), Math.min(...scores));
+    return this.runs.filter((run, at) => scores[at]! <= middle && this.hasFailed(run));
+  }
+
+  get failureRate(): number {
+    return this.failures.length / this.runs.length;
   }
 
   /** Full marks are 1, or the best score seen if that is higher and some run has scored less. */
@@ -37,31 +48,29 @@ export class TrainingSample {
     return highest > 1 && this.runs.every((run) => run.score === highest);
   }
 
-  /** What the nodes that read a prompt did in a run. */
-  eventsOf(name: string, { trace }: Evaluation) {
-    const readers = this.evaluator.reads.readersOf(name);
-    return trace.filter((event) => "node" in event && readers.has(event.node));
-  }
-
-  /** A node that throws may leave no event, so such a run counts against every prompt that is read. */
-  uses(name: string, run: Evaluation): boolean {
-    const isRead = this.evaluator.reads.readersOf(name).size > 0;
-    return isRead && (run.score === null || this.eventsOf(name, run).length > 0);
+  runsWith(name: string): Evaluation[] {
+    return this.runs.filter(({ readers }) => readers.has(name));
   }
 
   /**
-   * How likely a prompt is to be behind the failures: the share of them in which it was used, times
-   * the share of its uses that failed (the square of Ochiai's measure, from fault localisation).
+   * The prompts that a failure used, and each one's share of the suspicion. It is the share of
+   * failures that used it, times the share of its uses that failed (the square of Ochiai's measure,
+   * from fault localisation).
    */
-  suspicion(name: string): number {
-    const used = this.runs.filter((run) => this.uses(name, run));
-    const failed = used.filter((run) => this.hasFailed(run));
-    if (failed.length === 0) return 0;
-    const words = [name, ...this.evaluator.reads.readersOf(name)].map(wordsOf);
-    const named = failed.map(({ feedback = "" }) =>
-      Number(words.some((word) => wordsOf(feedback).includes(word))),
-    );
-    return (failed.length ** 2 / this.failures.length / used.length) * (1 + NAMED * mean(named));
+  suspicions(): Map<string, number> {
+    const { failures } = this;
+    const measures = Object.keys(this.prompts).flatMap((name) => {
+      const failed = failures.filter(({ readers }) => readers.has(name));
+      if (failed.length === 0) return [];
+      const named = failed.map(({ feedback = "", readers }) => {
+        const words = wordsOf(feedback);
+        return Number([name, ...readers.get(name)!].some((each) => words.includes(wordsOf(each))));
+      });
+      const ochiai = failed.length ** 2 / failures.length / this.runsWith(name).length;
+      return { name, measure: ochiai * (1 + NAMED * mean(named)) };
+    });
+    const total = sum(measures.map(({ measure }) => measure));
+    return new Map(measures.map(({ name, measure }) => [name, measure / total]));
   }
 
   callsPerRun(): number {
@@ -69,13 +78,12 @@ export class TrainingSample {
   }
 
   /** The model calls from a prompt's first use on, in the mean run that uses it. */
-  replayCost(name: string): number {
-    const costs = this.runs.flatMap((run) => {
-      const [first] = this.eventsOf(name, run);
-      const later = first && run.trace.slice(run.trace.indexOf(first));
-      return later ? callsIn(later) : [];
+  callsFrom(name: string): number {
+    const counts = this.runsWith(name).map(({ trace }) => {
+      const first = trace.findIndex((event) => event.kind === "prompt" && event.name === name);
+      return callsIn(trace.slice(first));
     });
-    return Math.max(1, mean(costs) || 1);
+    return Math.max(1, mean(counts) || 1);
   }
 }
 

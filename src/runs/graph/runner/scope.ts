@@ -12,6 +12,7 @@ export type TraceEvent =
   | { kind: "node"; node: string; state: unknown; update: unknown }
   | ModelEvent
   | { kind: "tool"; node: string; tool: string; player: string | undefined }
+  | { kind: "prompt"; node: string; name: string }
   | { kind: "graph"; prefix: string; graph: Pregel }
   | { kind: "route"; edge: string; to: string[]; sends: boolean }
   | { kind: "step"; step: number }
