@@ -59,6 +59,7 @@ export type {
   AttributeResult,
   OverallAttribution,
 } from "./runs/attribute.js";
+export type { BacktestOptions } from "./runs/backtest.js";
 export const attribute = lazy(() => import("./runs/attribute.js"), "attribute");
 export type { StudyPower } from "./runs/study-power.js";
 export type { AgentAnswer, AskOptions, AskResult } from "./runs/ask.js";

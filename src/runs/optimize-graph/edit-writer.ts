@@ -21,7 +21,7 @@ export class EditWriter {
   ) {}
 
   /** The failures that are shown first are those that `luck` mends least, and then the worst. */
-  async write(name: string, sample: TrainingSample, luck = (_: Evaluation) => 0) {
+  async write(name: string, sample: TrainingSample, luck: (run: Evaluation) => number = () => 0) {
     const { evaluator } = this;
     const attempt = this.#attempts.get(name) ?? 0;
     this.#attempts.set(name, attempt + 1);

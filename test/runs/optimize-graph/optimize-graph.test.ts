@@ -84,28 +84,72 @@ describe("optimizeGraph", () => {
     expect(Math.max(...shown)).toBeLessThan(100);
   });
 
-  it("mends two prompts that each spoil every input", async () => {
-    const { graph, options } = pipeline((prompt) => /careless/.test(prompt));
+  it.each([
+    ["every input", () => true],
+    ["the same inputs", (n) => n % 2 === 0],
+  ])("mends two prompts that spoil %s, and no other", async (_, isSpoilt) => {
+    const { graph, options } = pipeline((prompt, n) => /careless/.test(prompt) && isSpoilt(n));
     const prompts = { ...options.prompts, plan: "Plan, careless." };
-    const validation = numbers(24, 100);
-    const result = await optimizeGraph(graph, { ...options, prompts, validation, patience: 2 });
+    const result = await optimizeGraph(graph, { ...options, prompts, patience: 3 });
     expect(result.changed).toEqual(["plan", "solve"]);
     expect(result.heldOut.after).toBe(1);
   });
 
-  it("confirms the edits of two faults in one trial, unless the budget is tight", async () => {
-    const trialsWithin = async (maxCalls) => {
-      const { graph, options } = pipeline(
-        (prompt, n) => /careless/.test(prompt) && (/Solve/.test(prompt) || n % 5 < 3),
+  it("confirms the edits of two faults in one trial", async () => {
+    const { graph, options } = pipeline(
+      (prompt, n) => /careless/.test(prompt) && (/Solve/.test(prompt) ? n % 2 === 0 : n % 5 < 3),
+    );
+    const prompts = { ...options.prompts, plan: "Plan, careless." };
+    const inputs = numbers(20, 20);
+    const { edits } = await optimizeGraph(graph, { ...options, prompts, inputs, patience: 4 });
+    const tried = edits.filter(({ trial }) => trial);
+    expect(tried).toMatchObject([
+      { name: "plan", outcome: "promoted" },
+      { name: "solve", outcome: "promoted", trial: tried[0].trial },
+    ]);
+  });
+
+  it("lets a trial that is ahead go on with training inputs that no reflector saw", async () => {
+    const run = async (inputs) => {
+      const { graph, asked, options } = pipeline(
+        (prompt, n) => /careless/.test(prompt) && n % 4 === 0,
       );
-      const prompts = { ...options.prompts, plan: "Plan, careless." };
-      const lists = { inputs: numbers(20, 20), validation: numbers(24, 100) };
-      const { edits } = await optimizeGraph(graph, { ...options, ...lists, prompts, maxCalls });
-      const promoted = edits.filter(({ outcome }) => outcome === "promoted");
-      expect(promoted).toHaveLength(2);
-      return new Set(promoted.map(({ trial }) => trial.inputs)).size;
+      const shown = new Set();
+      const reflector = (reflection) => {
+        for (const { input } of reflection.cases) shown.add(input.n);
+        return options.reflector(reflection);
+      };
+      const lists = { inputs: numbers(inputs), validation: numbers(12, 100), patience: 2 };
+      const result = await optimizeGraph(graph, { ...options, ...lists, reflector });
+      const edited = asked.filter(({ prompt }) => /careful/.test(prompt)).map(({ n }) => n);
+      return { ...result, shown, edited };
     };
-    expect([await trialsWithin(1_000), await trialsWithin(400)]).toEqual([1, 2]);
+    const few = await run(40);
+    expect(few.changed).toEqual([]);
+    expect(few.notices.join()).toMatch(/solve was ahead when the held-out inputs ran out/);
+
+    const { changed, edits, shown, edited } = await run(90);
+    expect(changed).toEqual(["solve"]);
+    const { inputs } = edits.find(({ outcome }) => outcome === "promoted").trial;
+    const trial = edited.slice(edited.findIndex((n) => n >= 100)).slice(0, inputs);
+    expect(trial.filter((n) => n < 100)).toHaveLength(inputs - 12);
+    expect(trial.filter((n) => shown.has(n))).toEqual([]);
+  });
+
+  it("shows the reflector only runs that read its prompt", async () => {
+    const graph = chain(State, {
+      both: ({ n }, { configurable: { prompts } }) => ({
+        text: /careless/.test(prompts[n % 2 ? "solve" : "check"]) ? "bad" : "good",
+      }),
+    });
+    const { options } = pipeline();
+    const shown = [];
+    const reflector = (reflection) => {
+      shown.push(...reflection.cases.map(({ input }) => `${reflection.name} ${input.n % 2}`));
+      return options.reflector(reflection);
+    };
+    await optimizeGraph(graph, { ...options, reflector });
+    expect(new Set(shown)).toEqual(new Set(["solve 1"]));
   });
 
   it("begins with the prompt that the feedback names, and passes the feedback on", async () => {
