@@ -1,7 +1,7 @@
 import type { AccountRecord, DecisionRecord } from "../nodes/account-record.js";
 import { isoInZone } from "../tools/data/zoned-time.js";
 import type { Backtester, CoalitionAccount } from "../engine/backtester.js";
-import { readDecisions } from "./packed-record.js";
+import { decisionsInBrief } from "./packed-record.js";
 import { benchmarkMetrics, recordAccount } from "./record-account.js";
 import type { AccountResult } from "./run-result.js";
 
@@ -27,7 +27,7 @@ export async function resultOfRecord<Extra extends object>(
   const decidedAt = (bar: number) =>
     stamps.get(time[bar]!) ?? stamps.set(time[bar]!, stampOf(bar)).get(time[bar]!)!;
   const decidedBy = { model: 0, rule: 0, failed: 0, abstained: 0 };
-  const decisions = readDecisions(record);
+  const decisions = decisionsInBrief(record);
   for (const decision of decisions) decidedBy[deciderOf(decision)]++;
   let equity: AccountResult["equity"] | undefined;
 

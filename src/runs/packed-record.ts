@@ -3,48 +3,54 @@ import { RereadTurn } from "../engine/reread-turn.js";
 import type { AccountRecord, DecisionRecord, Turn } from "../nodes/account-record.js";
 import { compress, decompress } from "./parallel/bytes.js";
 
-/** A record less its timeline, with its decisions compressed. They would be most of a run's memory. */
+/** The record of a run by rules, less its timeline. Its turns would be most of the run's memory. */
 export interface PackedRecord extends Omit<AccountRecord, "timeline" | "decisions"> {
+  /** Compressed, and apart from their turns, which are seldom read. */
   readonly decisions: Uint8Array;
+  readonly turns: Uint8Array;
   readonly silent: readonly string[];
 }
 
 /** Anything deeper is taken for a cycle. */
 const DEEPEST = 32;
-const unread = new WeakMap<AccountRecord, Pick<PackedRecord, "silent"> & { read: Reader }>();
-type Reader = () => readonly DecisionRecord[];
+const packs = new WeakMap<AccountRecord, Pick<PackedRecord, "decisions" | "silent">>();
 type Turns = Record<string, Turn | Omit<Turn, "market">>;
 
 /** Undefined if an agent read or answered something that a copy would change, such as a function. */
 export function packRecord(record: AccountRecord): PackedRecord | undefined {
   const { timeline: _timeline, ...rest } = record;
-  const decisions = record.decisions.map((decision) => {
-    const turns: Turns = { ...decision.turns };
-    for (const name in turns) {
-      const turn = turns[name];
-      if (turn instanceof RereadTurn) turns[name] = { answer: turn.answer, account: turn.account };
+  const turns = record.decisions.map((decision) => {
+    const own: Turns = { ...decision.turns };
+    for (const name in own) {
+      const turn = own[name];
+      if (turn instanceof RereadTurn) own[name] = { answer: turn.answer, account: turn.account };
     }
-    return { ...decision, turns };
+    return own;
   });
-  if (!isPlain(decisions)) return undefined;
-  return { ...rest, decisions: compress(decisions), silent: silentAgents(record) };
+  if (!isPlain(turns)) return undefined;
+  return {
+    ...rest,
+    decisions: compress(record.decisions.map((each) => ({ ...each, turns: {} }))),
+    turns: compress(turns),
+    silent: silentAgents(record),
+  };
 }
 
 /** Its decisions are unpacked when they are first read. */
 export function unpackRecord(packed: PackedRecord, backtester: Backtester): AccountRecord {
-  const { silent, equity, baselines, ...rest } = packed;
   // Its arrays are copied, since they may be views of a block that holds every coalition's returns.
-  const bytes = packed.decisions.slice();
+  const { silent, equity, baselines, turns: _turns, ...rest } = packed;
+  const [decisions, turns] = [packed.decisions.slice(), packed.turns.slice()];
   function read() {
-    const decisions = decompress<DecisionRecord[]>(bytes);
-    for (const decision of decisions) {
-      const turns: Turns = decision.turns;
-      for (const name in turns) {
-        const turn = turns[name]!;
-        if (!("market" in turn)) turns[name] = new RereadTurn(turn, backtester, decision.bar, name);
+    const all = decompress<Turns[]>(turns);
+    return decompress<DecisionRecord[]>(decisions).map((decision, at) => {
+      const own = all[at]!;
+      for (const name in own) {
+        const turn = own[name]!;
+        if (!("market" in turn)) own[name] = new RereadTurn(turn, backtester, decision.bar, name);
       }
-    }
-    return decisions;
+      return { ...decision, turns: own as DecisionRecord["turns"] };
+    });
   }
   let kept: DecisionRecord[] | undefined;
   const record = {
@@ -56,18 +62,20 @@ export function unpackRecord(packed: PackedRecord, backtester: Backtester): Acco
       return (kept ??= read());
     },
   };
-  unread.set(record, { silent, read: () => kept ?? read() });
+  packs.set(record, { decisions, silent });
   return record;
 }
 
-/** A record's decisions for one pass over them. Unlike `record.decisions`, it leaves them packed. */
-export const readDecisions = (record: AccountRecord) =>
-  unread.get(record)?.read() ?? record.decisions;
+/** A record's decisions, for a pass that needs no rule's turn. A packed record stays packed. */
+export function decisionsInBrief(record: AccountRecord): readonly DecisionRecord[] {
+  const packed = packs.get(record);
+  return packed ? decompress(packed.decisions) : record.decisions;
+}
 
 /** The agents that had nothing to read at any decision. */
 export function silentAgents(record: AccountRecord): readonly string[] {
   return (
-    unread.get(record)?.silent ??
+    packs.get(record)?.silent ??
     Object.keys(record.decisions[0]?.turns ?? {}).filter((name) =>
       record.decisions.every(({ turns }) => turns[name]?.answer.status === "abstained"),
     )

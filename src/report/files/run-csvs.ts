@@ -1,5 +1,5 @@
 import type { AccountRecord, Section } from "../../nodes/account-record.js";
-import { readDecisions } from "../../runs/packed-record.js";
+import { decisionsInBrief } from "../../runs/packed-record.js";
 import type { AccountResult, RunResult } from "../../runs/run-result.js";
 import { toCsv } from "../../to-csv.js";
 import type { JudgedContribution } from "../../shapley/index.js";
@@ -80,7 +80,7 @@ export function runCsvs({ team, results }: RunResult): Files {
 function decisionRows({ decisions, record }: AccountResult): object[] {
   const { time, zone } = record.timeline;
   const reasons = new Map(
-    readDecisions(record).map(({ bar, answer }) => [
+    decisionsInBrief(record).map(({ bar, answer }) => [
       isoInZone(time[bar]!, zone),
       (answer.output as { reasoning?: unknown } | null | undefined)?.reasoning,
     ]),
