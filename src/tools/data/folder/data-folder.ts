@@ -18,6 +18,8 @@ export class DataFolder {
   /** Tables of the files that had to be opened to learn whose they are. */
   readonly #loose = new Map<Kind, Map<string | undefined, Table[]>>();
   readonly #datasets: DataFile[] = [];
+  /** Known once the folder is open, and needed for every file that is read after. */
+  #priced?: string[];
 
   private constructor(private readonly options: DataOptions) {}
 
@@ -59,6 +61,7 @@ export class DataFolder {
       for (const part of folder.#split(named, kind, table))
         put(folder.#loose, kind, part.symbol, part);
     }
+    folder.#priced = folder.owners("prices");
     return folder;
   }
 
@@ -115,7 +118,9 @@ export class DataFolder {
   }
 
   #split(file: DataFile, kind: Kind, table?: Table): Table[] {
-    const parts = table ? splitByOwner(table, kind, file, this.owners("prices")) : [];
+    const parts = table
+      ? splitByOwner(table, kind, file, this.#priced ?? this.owners("prices"))
+      : [];
     this.opened.push({ file: file.name, kind, table: parts[0] });
     return parts;
   }
