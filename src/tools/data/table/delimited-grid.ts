@@ -1,4 +1,3 @@
-import Papa from "papaparse";
 import { InputError } from "../../../errors.js";
 import { CellIndex } from "./cell-index.js";
 import { Grid } from "./grid.js";
@@ -8,6 +7,9 @@ import type { ArrivingText } from "./read-text.js";
 const DELIMITERS = ["\t", ";", "|", ","];
 const SAMPLE = { bytes: 100_000, rows: 100 };
 
+/** Most files need no parser, and Node takes long to look through this one for its exports. */
+const loadPapa = async () => (await import("papaparse")).default;
+
 export async function delimitedGrid(
   parts: AsyncIterable<ArrivingText>,
   file: string,
@@ -15,12 +17,13 @@ export async function delimitedGrid(
   let begun: CellIndex | undefined;
   for await (const { padded, arrived } of parts) {
     const sample = () => withNewlines(padded.toString("utf8", 0, SAMPLE.bytes));
-    (begun ??= new CellIndex(padded, delimiterOf(sample()))).read(arrived);
+    (begun ??= new CellIndex(padded, await delimiterOf(sample()))).read(arrived);
   }
   const index = begun!;
   const { delimiter } = index;
   if (!index.hasStrayQuote && !index.hasStrayReturn) return new Grid(index, delimiter);
 
+  const Papa = await loadPapa();
   const text = index.bytes.toString();
   // Papa takes a quote for text unless it is the cell's first character.
   const isSpaced = text.slice(0, text.indexOf("\n")).includes(`${delimiter} `);
@@ -44,8 +47,9 @@ export async function delimitedGrid(
 const withNewlines = (text: string) => text.replace(/\r\n?/g, "\n");
 
 /** The one that cuts the most rows into the same number of cells, whatever titles lie above them. */
-function delimiterOf(sample: string): string {
+async function delimiterOf(sample: string): Promise<string> {
   if (!/[\t;|]/.test(sample) && /^[^"\n]*,/.test(sample)) return ",";
+  const Papa = await loadPapa();
   const scores = DELIMITERS.map((delimiter) => {
     const rowsByWidth = new Map<number, number>();
     const { data } = Papa.parse<string[]>(sample, { delimiter, preview: SAMPLE.rows });
