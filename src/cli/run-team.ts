@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { TradegraphError } from "../errors.js";
 import type { Team } from "../graphs/define-team.js";
 import { loadTeam } from "../runs/load-team.js";
@@ -46,6 +47,8 @@ async function print(pieces: Iterable<string>): Promise<void> {
 export async function runTeam<Flags extends RunFlags>(
   ...[name, flags, useCase]: Parameters<typeof callWithTeam<Flags, RunResult>>
 ): Promise<void> {
+  // V8 would let garbage grow the heap to four times what a large run holds.
+  setFlagsFromString("--heap-growing-percent=70");
   const result = await callWithTeam(name, flags, async (team, options) => {
     if (!flags.dryRun) await prepareOut(flags.out);
     return useCase(team, options);
