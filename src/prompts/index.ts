@@ -7,7 +7,7 @@ import type { OptimizeGraphOptions } from "../runs/optimize-graph/options.js";
 
 export type { GraphScore } from "../runs/graph/score.js";
 export type { GraphCase, GraphReflector, Reflection } from "../runs/optimize-graph/reflector.js";
-export type { GraphEdit } from "../runs/optimize-graph/save-edits.js";
+export type { GraphEdit } from "../runs/optimize-graph/edit-log.js";
 export { openStore } from "../store/open-store.js";
 export { promptMiddleware } from "./prompt-middleware.js";
 export { PromptStoreCheckpointer } from "./store/prompt-store-checkpointer.js";

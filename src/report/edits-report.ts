@@ -5,7 +5,7 @@ import { type PastRun, REPORT_FILE, RESULT_FILE } from "../runs/past-runs.js";
 import { diffFigure, diffLines } from "./figures/diff-figure.js";
 import { sectionFigure } from "./figures/section-figure.js";
 import { sectionCsvs } from "./files/run-csvs.js";
-import { count, decimal, money } from "./format.js";
+import { decimal, money } from "./format.js";
 import { documentOf } from "./html/document.js";
 import { heading, noticeBox, panel, summaryBox } from "./html/layout.js";
 import { type TableSection, usageTable } from "./run-tables.js";
@@ -30,6 +30,7 @@ export function editsReport(name: string, result: GraphOptimization): EditsRepor
     budget: "stopped at its budget",
     patience: "stopped when further edits did not help",
     "no failures": "stopped with no failure left among the training inputs that it ran",
+    unconfirmed: "stopped when the held-out inputs could confirm no more",
   }[stopped];
   const cost = usage.cost ? ` (${money(usage.cost)})` : "";
   const effort = `The search wrote ${counted(edits.length, "edit")}, made ${counted(usage.calls, "model call")}${cost}, and ${ending}.`;
@@ -39,6 +40,7 @@ export function editsReport(name: string, result: GraphOptimization): EditsRepor
     patience:
       "To find more, have the score return feedback, add inputs, or use a stronger reflector.",
     "no failures": "To find more, add inputs on which the graph fails.",
+    unconfirmed: "To confirm more, add held-out inputs, above all ones on which the graph fails.",
   }[stopped];
   const next = changed.length > 0 ? `${deploy} ${advice}` : advice;
   return { name, summary: { paragraphs: [answer, effort], next }, ...result };
@@ -81,10 +83,10 @@ export function writeEditsReport(report: EditsReport, options: ReportOptions): P
   return writeRun(summary, { ...files, ...sectionCsvs(tables) }, options);
 }
 
-/** The first edit of a prompt has its declared text as its parent. */
+/** The first promoted edit of a prompt has its declared text as its parent. */
 const changesIn = ({ changed, edits, prompts }: EditsReport) =>
   changed.map((name) => {
-    const before = edits.find((edit) => edit.name === name)!.parent;
+    const before = edits.find((edit) => edit.name === name && edit.outcome === "promoted")!.parent;
     return { name, before, after: prompts[name]! };
   });
 
@@ -92,7 +94,7 @@ function tablesOf({ edits, usage }: EditsReport): TableSection[] {
   const trials: TableSection = {
     kind: "table",
     title: "Trials on held-out inputs",
-    note: "Better and worse count the inputs whose score the edit changed. Evidence is an e-value: an edit with no real gain reaches 20 at most one time in 20. Edits that did not help on training inputs had no trial.",
+    note: "Better and worse count the inputs whose score the edit changed. Evidence is an e-value: an edit with no real gain reaches 20 at most one time in 20. Edits that were tried together show the same figures. Those that did not help on training inputs had no trial.",
     columns: columnsOf({
       Prompt: "text",
       Version: "text",
@@ -106,9 +108,7 @@ function tablesOf({ edits, usage }: EditsReport): TableSection[] {
     rows: edits.flatMap(({ name, version, outcome, trial }) => {
       if (!trial) return [];
       const { inputs, better, worse, evidence } = trial;
-      return [
-        [name, version, outcome, inputs, better, worse, evidence.value, count(evidence.needed)],
-      ];
+      return [[name, version, outcome, inputs, better, worse, evidence.value, evidence.needed]];
     }),
   };
   const tables = usage.calls + usage.cached > 0 ? [trials, usageTable(usage)] : [trials];

@@ -2,6 +2,7 @@ import { InputError, messageOf } from "../../errors.js";
 import { DEFAULT_CONCURRENCY } from "../../models/gateway-options.js";
 import { type Coalition, includes } from "../../shapley/dag.js";
 import { inOrderOfWorth } from "./coalitions.js";
+import { inParallel } from "./in-parallel.js";
 import { InputPlay, type InputOutcome, type GraphTask } from "./play-input.js";
 import { type Player, type PlayerOptions, Players } from "./players.js";
 import type { GraphRunner } from "./runner/graph-runner.js";
@@ -142,21 +143,4 @@ function replicatesOf(inputs: readonly unknown[]): number[] {
     const { key } = stateKey(input);
     return counts.set(key, (counts.get(key) ?? -1) + 1).get(key)!;
   });
-}
-
-/** After a failure it starts no more work, and waits for the work in hand. */
-export async function inParallel<Item>(
-  items: readonly Item[],
-  workers: number,
-  work: (item: Item, index: number) => Promise<void>,
-): Promise<void> {
-  const errors: unknown[] = [];
-  let next = 0;
-  const worker = async () => {
-    while (next < items.length && errors.length === 0) {
-      await work(items[next]!, next++).catch((error: unknown) => errors.push(error));
-    }
-  };
-  await Promise.all(Array.from({ length: workers }, worker));
-  if (errors.length > 0) throw errors[0];
 }

@@ -1,5 +1,7 @@
 import { InputError, messageOf, TradegraphError } from "../../errors.js";
 import { fingerprint } from "../../fingerprint.js";
+import { DEFAULT_CONCURRENCY } from "../../models/gateway-options.js";
+import { inParallel } from "../graph/in-parallel.js";
 import { SCORE } from "../graph/play-input.js";
 import type { GraphRunner } from "../graph/runner/graph-runner.js";
 import type { TraceEvent } from "../graph/runner/scope.js";
@@ -41,13 +43,11 @@ export class Evaluator {
 
   /** All end before an error is thrown, so that what is known afterwards never depends on timing. */
   async evaluate(prompts: Prompts, examples: readonly Example[]): Promise<Evaluation[]> {
-    const runs = examples.map(async (example) => {
-      const evaluation = this.known(prompts, example) ?? (await this.#run(prompts, example));
-      this.#evaluations.set(keyOf(prompts, example), evaluation);
-      return evaluation;
+    await inParallel(examples, this.task.concurrency ?? DEFAULT_CONCURRENCY, async (example) => {
+      if (this.known(prompts, example)) return;
+      this.#evaluations.set(keyOf(prompts, example), await this.#run(prompts, example));
     });
-    await Promise.allSettled(runs);
-    return Promise.all(runs);
+    return examples.map((example) => this.known(prompts, example)!);
   }
 
   known(prompts: Prompts, example: Example): Evaluation | undefined {
@@ -69,7 +69,8 @@ export class Evaluator {
     const { input, index, config, key } = example;
     const memo = this.#memos.get(example) ?? new PromptMemo(this.reads);
     this.#memos.set(example, memo);
-    const configurable = { ...Object(config?.configurable), prompts: this.reads.watched(prompts) };
+    const given = Object(config?.configurable);
+    const configurable = { ...given, prompts: this.reads.watched(prompts, given.prompts) };
     // Inputs share no answer, or one lucky reply to a common question would count many times.
     const replicate = Number.parseInt(key.slice(0, 12), 16);
     const run = await this.runner.run(input, {

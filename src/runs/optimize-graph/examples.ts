@@ -2,7 +2,7 @@ import { InputError } from "../../errors.js";
 import type { GraphConfig } from "../graph/runner/graph-runner.js";
 import { stateKey } from "../graph/runner/state-key.js";
 import type { OptimizeGraphOptions } from "./options.js";
-import { fewestToPromote } from "./paired-test.js";
+import { evidenceNeeded, fewestToPromote } from "./paired-test.js";
 
 export interface Example {
   readonly input: unknown;
@@ -12,15 +12,40 @@ export interface Example {
 }
 
 export interface Split {
-  readonly training: readonly Example[];
+  readonly training: TrainingInputs;
   readonly heldOut: readonly Example[];
-  /** Training inputs that the search never runs, so that a trial may go on with them. */
-  readonly spare: readonly Example[];
   readonly repeated: number;
 }
 
 /** The search takes this many training inputs, or half of them if that is more. */
 const SEARCHED = 50;
+
+/** The training inputs, which the search takes in order. */
+export class TrainingInputs {
+  /** How many the search may take. */
+  readonly length: number;
+  #taken = 0;
+
+  constructor(private readonly examples: readonly Example[]) {
+    this.length = Math.min(examples.length, Math.max(SEARCHED, Math.ceil(examples.length / 2)));
+  }
+
+  take(from: number, to: number): Example[] {
+    this.#taken = Math.max(this.#taken, to);
+    return this.examples.slice(from, to);
+  }
+
+  /** No edit so far was written from these or chosen on them, so a trial may go on with them. */
+  get spare(): Example[] {
+    return this.examples.slice(this.#taken);
+  }
+}
+
+/** What a node may take its question from. Tracing and a thread's id, which is often random, are not. */
+function partOfInput({ context, store, configurable }: GraphConfig): unknown[] {
+  const { thread_id: _random, ...fields } = Object(configurable);
+  return [context, store, fields];
+}
 
 /** The distinct inputs, in an order that follows from their content and not from the user's list. */
 export function splitExamples(
@@ -29,7 +54,7 @@ export function splitExamples(
 ): Split {
   const all = [...inputs, ...(validation ?? [])].map((input, index): Example => {
     const own = typeof config === "function" ? config(input, index) : undefined;
-    const { key } = stateKey([input, own]);
+    const { key } = stateKey([input, own && partOfInput(own)]);
     return { input, index, key, config: typeof config === "function" ? own : config };
   });
   // An input that comes twice would be counted as evidence twice. The held-out copy stays.
@@ -40,7 +65,7 @@ export function splitExamples(
   const heldOut = distinct.filter(isHeldOut);
   const training = distinct.filter((example, at) => !isHeldOut(example, at));
 
-  const fewest = fewestToPromote(errorRate);
+  const fewest = fewestToPromote(evidenceNeeded(1, errorRate));
   if (heldOut.length < fewest) {
     throw new InputError(
       `No edit can be confirmed on fewer than ${fewest} distinct held-out inputs, and there are ${heldOut.length}. ` +
@@ -52,6 +77,6 @@ export function splitExamples(
       "Every one of `inputs` is also in `validation`, so none is left to learn from. Give each list its own inputs.",
     );
   }
-  const spare = training.splice(Math.max(SEARCHED, Math.ceil(training.length / 2)));
-  return { training, heldOut, spare, repeated: all.length - distinct.length };
+  const repeated = all.length - distinct.length;
+  return { training: new TrainingInputs(training), heldOut, repeated };
 }

@@ -7,12 +7,29 @@ import type { Prompts } from "./options.js";
 import { DOUBT } from "./paired-test.js";
 
 /** The gain is measured on this many held-out inputs, if there are so many. */
-export const MEASURED = 60;
+const MEASURED = 60;
+/** Both sets of prompts run on so many before the next, so that little is lost if the budget ends. */
+const BATCH = 8;
 
 export interface HeldOutGain {
   value: number;
   low: number;
   high: number;
+}
+
+/** Runs two sets of prompts on the inputs that measure a gain, and gives the mean gain. */
+export async function measure(
+  evaluator: Evaluator,
+  after: Prompts,
+  before: Prompts,
+  heldOut: readonly Example[],
+): Promise<number> {
+  const examples = heldOut.slice(0, MEASURED);
+  const gains: number[] = [];
+  for (let from = 0; from < examples.length; from += BATCH) {
+    gains.push(...(await evaluator.gains(after, before, examples.slice(from, from + BATCH))));
+  }
+  return mean(gains);
 }
 
 /** The mean scores of two sets of prompts, on the first held-out inputs that both have run. */

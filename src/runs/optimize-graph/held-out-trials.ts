@@ -1,7 +1,13 @@
 import type { Evaluator } from "./evaluator.js";
 import type { Split } from "./examples.js";
 import { changesTo, type Prompts } from "./options.js";
-import { AHEAD, evidenceNeeded, type PairedTest, pairedTest } from "./paired-test.js";
+import {
+  AHEAD,
+  evidenceNeeded,
+  fewestToPromote,
+  type PairedTest,
+  pairedTest,
+} from "./paired-test.js";
 
 export interface Edit {
   /** The new text of each prompt that it changes. At its trial, with the edits that it builds on. */
@@ -21,11 +27,18 @@ export class HeldOutTrials {
 
   constructor(
     private readonly evaluator: Evaluator,
-    private readonly inputs: Pick<Split, "heldOut" | "spare">,
+    private readonly inputs: Split,
     private readonly errorRate: number,
     public confirmed: Prompts,
     private readonly onPromotion: () => void,
   ) {}
+
+  /** False once the next trial would need more inputs than there are, even if it won on each. */
+  get canPromote(): boolean {
+    const { heldOut, training } = this.inputs;
+    const fewest = fewestToPromote(evidenceNeeded(this.count + 1, this.errorRate));
+    return fewest <= heldOut.length + training.spare.length;
+  }
 
   /** Compares the prompts that hold an edit with those confirmed. True if they are worth building on. */
   async run(edit: Edit, edited: Prompts): Promise<boolean> {
@@ -34,7 +47,7 @@ export class HeldOutTrials {
       (examples) => this.evaluator.gains(edited, confirmed, examples),
       this.inputs.heldOut,
       evidenceNeeded(++this.count, this.errorRate),
-      this.inputs.spare,
+      this.inputs.training.spare,
     );
     Object.assign(edit, { prompts: changesTo(confirmed, edited), parent: confirmed, trial });
     if (trial.outcome === "promoted") {

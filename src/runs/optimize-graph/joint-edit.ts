@@ -1,5 +1,6 @@
 import type { EditWriter } from "./edit-writer.js";
 import type { Evaluation, Evaluator } from "./evaluator.js";
+import { TrainingInputs } from "./examples.js";
 import { changesTo, type Prompts } from "./options.js";
 import { TrainingSample } from "./training-sample.js";
 
@@ -20,7 +21,7 @@ export class JointEditor {
   async attempt(failures: readonly Evaluation[]) {
     const { evaluator, parent } = this;
     const examples = failures.map(({ example }) => example);
-    const sample = new TrainingSample(evaluator, this.#draft, examples);
+    const sample = new TrainingSample(evaluator, this.#draft, new TrainingInputs(examples));
     await sample.grow(Infinity);
     let draft = { ...this.#draft };
     for (const name of sample.suspicions().keys()) {

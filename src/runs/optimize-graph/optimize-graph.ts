@@ -6,16 +6,16 @@ import { PromptStore } from "../../prompts/store/prompt-store.js";
 import { borrowStore } from "../../store/borrow-store.js";
 import { GraphRunner } from "../graph/runner/graph-runner.js";
 import type { CompiledGraph } from "../graph/runner/langgraph-internals.js";
+import { EditLog, type GraphEdit } from "./edit-log.js";
 import { EditWriter } from "./edit-writer.js";
 import { Evaluator } from "./evaluator.js";
 import { splitExamples } from "./examples.js";
-import { type HeldOutGain, heldOutGain, MEASURED } from "./held-out-gain.js";
+import { type HeldOutGain, heldOutGain, measure } from "./held-out-gain.js";
 import { HeldOutTrials } from "./held-out-trials.js";
 import { noticesOf } from "./notices.js";
 import { changesTo, type OptimizeGraphOptions, optimizeGraphOptions } from "./options.js";
 import { probe } from "./probe.js";
 import { reflect } from "./reflector.js";
-import { type GraphEdit, saveEdits } from "./save-edits.js";
 import { Search } from "./search.js";
 
 export interface GraphOptimization<Name extends string = string> {
@@ -28,7 +28,8 @@ export interface GraphOptimization<Name extends string = string> {
   heldOut: { inputs: number; before: number; after: number } | null;
   /** Every edit that was written, in order. */
   edits: GraphEdit<Name>[];
-  stopped: "budget" | "patience" | "no failures";
+  /** `unconfirmed`: the held-out inputs did not confirm an edit that left nothing more to try. */
+  stopped: "budget" | "patience" | "no failures" | "unconfirmed";
   usage: Usage;
   notices: string[];
 }
@@ -49,14 +50,16 @@ export async function optimizeGraph(
     options,
   );
   const declared = options.prompts;
-  const { training, heldOut, spare, repeated } = splitExamples(options, errorRate);
+  const split = splitExamples(options, errorRate);
+  const { training, heldOut, repeated } = split;
   const { store, release } = borrowStore(options.store);
   try {
     const onUsage = () => {
       const promoted = edits.filter(({ trial }) => trial?.outcome === "promoted").length;
       options.onProgress?.({ edits: edits.length, promoted, usage: runner.models.usage() });
     };
-    const settings = { ...options, store, onUsage };
+    // With no store given, the runner keeps the answers of a nameless model off the disk.
+    const settings = { ...options, store: options.store && store, onUsage };
     const runner: GraphRunner = new GraphRunner(graph, settings);
     const evaluator = new Evaluator(runner, options);
     const stored = new GraphPrompts(new PromptStore(store), declared, name);
@@ -66,23 +69,29 @@ export async function optimizeGraph(
       (prompt, text) => stored.isWithdrawn(prompt, text),
     );
     const { edits } = writer;
+    const log = new EditLog(stored, declared, edits);
     // Saved at once, so that an outage or Ctrl-C loses no promotion.
-    const save = (): GraphEdit[] => saveEdits(stored, edits, trials.confirmed);
-    const trials = new HeldOutTrials(evaluator, { heldOut, spare }, errorRate, declared, save);
+    const save = (): GraphEdit[] => log.save(trials.confirmed);
+    const trials = new HeldOutTrials(evaluator, split, errorRate, declared, save);
     let search = new Search({ evaluator, training, writer, trials }, declared);
 
     let stopped: GraphOptimization["stopped"];
     try {
-      await probe(search.sample);
+      await probe(search.sample, runner.pregel);
       const rounds = () => patience ?? (search.sample.failureRate > MUCH_TO_GAIN ? 12 : 6);
-      while (search.rounds < rounds()) {
+      const goesOn = () => search.rounds < rounds() && trials.canPromote;
+      while (goesOn()) {
         search = (await search.round()) ?? search;
-        const isDue = search.rounds >= Math.min(rounds(), ROUNDS_BEFORE_MEASURING);
+        const isDue = search.rounds >= ROUNDS_BEFORE_MEASURING || !goesOn();
         if (isDue && trials.confirmed !== declared) {
-          await evaluator.gains(trials.confirmed, declared, heldOut.slice(0, MEASURED));
+          await measure(evaluator, trials.confirmed, declared, heldOut);
         }
       }
-      stopped = search.sample.failures.length > 0 ? "patience" : "no failures";
+      stopped = endOf(search, trials);
+      if (log.earlier && trials.confirmed !== declared) {
+        const gain = await measure(evaluator, trials.confirmed, log.earlier, heldOut);
+        if (gain >= 0) log.earlier = undefined;
+      }
     } catch (error) {
       if (!(error instanceof BudgetError)) throw error;
       stopped = "budget";
@@ -93,7 +102,7 @@ export async function optimizeGraph(
     const prompts = trials.confirmed;
     const { gain, scores, isWhole } = heldOutGain(evaluator, prompts, declared, heldOut);
     const usage = runner.models.usage();
-    const open = edits.filter(({ parent }) => parent === prompts);
+    const facts = { search, evaluator, writer, usage, repeated, isWhole };
     return {
       prompts: { ...prompts },
       gain,
@@ -102,9 +111,14 @@ export async function optimizeGraph(
       edits: save(),
       stopped,
       usage,
-      notices: noticesOf({ search, evaluator, open, usage, repeated, isWhole }),
+      notices: noticesOf({ ...facts, confirmed: prompts, earlier: log.earlier }),
     };
   } finally {
     release();
   }
+}
+
+function endOf({ sample, prompts }: Search, trials: HeldOutTrials): GraphOptimization["stopped"] {
+  if (sample.failures.length > 0) return trials.canPromote ? "patience" : "unconfirmed";
+  return prompts === trials.confirmed ? "no failures" : "unconfirmed";
 }

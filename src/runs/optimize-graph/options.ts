@@ -32,7 +32,7 @@ export interface OptimizeGraphOptions<Input, Output, Name extends string = strin
   name?: string | undefined;
   /** The search ends after this many rounds with no edit kept. Default 6, or 12 while many runs fail. */
   patience?: number | undefined;
-  /** The most chance that the next promotion is of an edit with no real gain. Default 0.1. */
+  /** The chance allowed, from one promotion to the next, of promoting an edit with no real gain. Default 0.1. */
   errorRate?: number | undefined;
   onProgress?: ((progress: { edits: number; promoted: number; usage: Usage }) => void) | undefined;
 }

@@ -18,6 +18,12 @@ export interface PairedTest {
   readonly evidence: { value: number; needed: number };
 }
 
+export const tally = (gains: readonly number[]) => ({
+  inputs: gains.length,
+  better: gains.filter((gain) => gain > 0).length,
+  worse: gains.filter((gain) => gain < 0).length,
+});
+
 /** An input whose score did not change says nothing either way. */
 const evidenceIn = (gains: readonly number[]) =>
   eValue(
@@ -29,9 +35,9 @@ export const evidenceNeeded = (attempt: number, errorRate: number) =>
   1 / errorSpentOn(attempt, errorRate);
 
 /** The fewest inputs on which an edit that gains on every one is promoted. */
-export function fewestToPromote(errorRate: number): number {
+export function fewestToPromote(needed: number): number {
   const gains = [1];
-  while (evidenceIn(gains) < evidenceNeeded(1, errorRate)) gains.push(1);
+  while (evidenceIn(gains) < needed) gains.push(1);
   return gains.length;
 }
 
@@ -41,10 +47,11 @@ export function fewestToPromote(errorRate: number): number {
  */
 export async function pairedTest(
   gainsOn: (examples: readonly Example[]) => Promise<number[]>,
-  examples: readonly Example[],
+  heldOut: readonly Example[],
   needed: number,
   spare: readonly Example[] = [],
 ): Promise<PairedTest> {
+  const examples = [...heldOut, ...spare];
   const gains: number[] = [];
   for (;;) {
     const value = evidenceIn(gains);
@@ -57,12 +64,13 @@ export async function pairedTest(
     // An input at most doubles the e-value, so running this many at once wastes none on a good edit.
     const fewest = Math.max(1, Math.ceil(Math.log2(needed / value)));
     const ties = gains.length - 1 - gains.findLastIndex((gain) => gain !== 0);
-    if (gains.length + fewest > examples.length && value >= AHEAD) {
-      [examples, spare] = [[...examples, ...spare], []];
-    }
-    if (value < HOPELESS || ties >= MAX_TIES || gains.length + fewest > examples.length) {
+    const left = heldOut.length - gains.length;
+    const canBeAhead = left < 0 || value * 2 ** left >= AHEAD;
+    const canPass = canBeAhead && gains.length + fewest <= examples.length;
+    if (value < HOPELESS || ties >= MAX_TIES || !canPass) {
       return ended(sum(gains) < 0 ? "worse" : "inconclusive");
     }
-    gains.push(...(await gainsOn(examples.slice(gains.length, gains.length + fewest))));
+    const next = left > 0 ? Math.min(fewest, left) : fewest;
+    gains.push(...(await gainsOn(examples.slice(gains.length, gains.length + next))));
   }
 }

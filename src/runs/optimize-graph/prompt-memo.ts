@@ -26,8 +26,8 @@ export class PromptReads {
     return this.#readers.get(name)!;
   }
 
-  /** The same prompts, which note who reads them. */
-  watched(prompts: Prompts): Prompts {
+  /** The same prompts, which note who reads them, beside others that are not being optimised. */
+  watched(prompts: Prompts, others?: Prompts): Prompts {
     const fields = Object.entries(prompts).map(([name, text]) => {
       const get = () => {
         const scope = scopes.getStore();
@@ -44,7 +44,7 @@ export class PromptReads {
       };
       return [name, { get, enumerable: true }];
     });
-    return Object.defineProperties({}, Object.fromEntries(fields));
+    return Object.defineProperties({ ...others }, Object.fromEntries(fields));
   }
 
   /** The edits that can change a node's answer. After a surprise, its earlier answers are unsafe. */

@@ -1,8 +1,8 @@
-import { BaseMessage } from "@langchain/core/messages";
 import { InputError, messageOf, TradegraphError } from "../../errors.js";
 import type { MaybePromise } from "../../maybe-promise.js";
 import { GRAPH_REFLECTOR_PROMPT } from "../../prompts/texts/graph-reflector-prompt.js";
 import type { GraphRunner } from "../graph/runner/graph-runner.js";
+import { briefOf, promptIn, said } from "./brief.js";
 import type { Evaluation } from "./evaluator.js";
 import type { OptimizeGraphOptions } from "./options.js";
 import type { TrainingSample } from "./training-sample.js";
@@ -34,13 +34,6 @@ export type GraphReflector<Input = unknown, Output = unknown, Name extends strin
   reflection: Reflection<Input, Output, Name>,
 ) => MaybePromise<string | null | undefined>;
 
-/** The characters of cases in one brief, about 6,000 tokens. */
-const ROOM = 24_000;
-/** A longer text in a case keeps its two ends. */
-const MAX_TEXT = 2_000;
-const REJECTED_SHOWN = 3;
-const PLACEHOLDER = /\{[\p{L}_][\p{L}\p{N}_.]*\}/gu;
-
 export function caseOf(name: string, run: Evaluation, sample: TrainingSample, score: number) {
   const prompt = sample.prompts[name]!;
   const readers = run.readers.get(name)!;
@@ -60,16 +53,16 @@ export function caseOf(name: string, run: Evaluation, sample: TrainingSample, sc
   return { input: example.input, output, score, success: !sample.hasFailed(run), feedback, steps };
 }
 
-/** The reflector's edit, if it is new and keeps every `{placeholder}` that a template would fill. */
+/** The reflector's text. It is empty where it has none, and null where its reply was cut off. */
 export async function reflect(
   runner: GraphRunner,
   reflector: OptimizeGraphOptions<unknown, unknown>["reflector"],
   reflection: Reflection,
   attempt: number,
-): Promise<string | undefined> {
-  const { name, prompt } = reflection;
+): Promise<string | null> {
+  const { name } = reflection;
   const ask = async () => {
-    if (typeof reflector === "function") return reflector(reflection);
+    if (typeof reflector === "function") return (await reflector(reflection)) ?? "";
     const reply = await reflector.invoke([
       ["system", GRAPH_REFLECTOR_PROMPT],
       ["human", briefOf(reflection)],
@@ -81,44 +74,9 @@ export async function reflect(
     const message = `The reflector failed on the prompt "${name}": ${messageOf(result.error)}`;
     throw new TradegraphError(message, { cause: result.error });
   }
-  const text = result.output ?? "";
-  if (typeof text !== "string") {
+  const text = result.output;
+  if (text !== null && typeof text !== "string") {
     throw new InputError(`The reflector must return the next prompt for "${name}" as a string.`);
   }
-  const isNew = ["", prompt].every((old) => old.trim() !== text.trim());
-  const keepsSlots = (prompt.match(PLACEHOLDER) ?? []).every((slot) => text.includes(slot));
-  return isNew && keepsSlots ? text : undefined;
-}
-
-function briefOf({ name, prompt, cases, rejected }: Reflection): string {
-  let used = 0;
-  const shown = cases.filter((each, at) => (used += toJson(each).length) <= ROOM || at === 0);
-  const head = JSON.stringify({ name, prompt, didNotHelp: rejected.slice(-REJECTED_SHOWN) });
-  return `${head.slice(0, -1)},"cases":${toJson(shown)}}`;
-}
-
-/** A reply with no tags is the prompt itself. One that was cut off inside them is nothing. */
-function promptIn(reply: string): string | undefined {
-  const start = reply.lastIndexOf("<prompt>");
-  if (start < 0) return reply.trim();
-  const end = reply.indexOf("</prompt>", start);
-  return end < 0 ? undefined : reply.slice(start + "<prompt>".length, end).trim();
-}
-
-function said(message: BaseMessage) {
-  const calls: { name: string; args: unknown }[] = Object(message).tool_calls ?? [];
-  const toolCalls = calls.map(({ name, args }) => ({ name, args }));
-  return { role: message.type, text: message.text, ...(calls.length > 0 && { toolCalls }) };
-}
-
-/** Messages lose their random ids, so that the same brief is the same stored question. */
-function toJson(value: unknown): string {
-  return JSON.stringify(value, function (this: Record<string, unknown>, key, part: unknown) {
-    const original = this[key];
-    if (BaseMessage.isInstance(original)) return said(original);
-    if (part instanceof Map || part instanceof Set) return [...part];
-    if (typeof part === "bigint") return String(part);
-    if (typeof part !== "string" || part.length <= MAX_TEXT) return part;
-    return `${part.slice(0, MAX_TEXT / 2)} [...] ${part.slice(-MAX_TEXT / 2)}`;
-  });
+  return text;
 }

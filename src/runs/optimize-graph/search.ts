@@ -1,7 +1,7 @@
 import { type Candidate, Candidates } from "./candidates.js";
 import type { EditWriter } from "./edit-writer.js";
 import type { Evaluator } from "./evaluator.js";
-import type { Example } from "./examples.js";
+import type { TrainingInputs } from "./examples.js";
 import type { Edit, HeldOutTrials } from "./held-out-trials.js";
 import { JointEditor } from "./joint-edit.js";
 import type { Prompts } from "./options.js";
@@ -23,7 +23,7 @@ const WAIT = { failureRate: 0.3, failures: 2, rounds: 4 };
 
 interface Setting {
   evaluator: Evaluator;
-  training: readonly Example[];
+  training: TrainingInputs;
   writer: EditWriter;
   trials: HeldOutTrials;
 }

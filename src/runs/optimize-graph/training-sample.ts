@@ -1,6 +1,6 @@
 import { mean, sum } from "../../tools/math/statistics.js";
 import type { Evaluation, Evaluator } from "./evaluator.js";
-import type { Example } from "./examples.js";
+import type { TrainingInputs } from "./examples.js";
 import type { Prompts } from "./options.js";
 
 /** How much more a prompt is suspected if the feedback on every failure names it. */
@@ -13,7 +13,7 @@ export class TrainingSample {
   constructor(
     private readonly evaluator: Evaluator,
     readonly prompts: Prompts,
-    private readonly training: readonly Example[],
+    private readonly training: TrainingInputs,
   ) {}
 
   get canGrow(): boolean {
@@ -25,7 +25,7 @@ export class TrainingSample {
     const end = Math.min(limit, this.training.length);
     while (this.failures.length < failures && this.runs.length < end) {
       const from = this.runs.length;
-      const next = this.training.slice(from, Math.min(end, from + failures - this.failures.length));
+      const next = this.training.take(from, Math.min(end, from + failures - this.failures.length));
       this.runs.push(...(await this.evaluator.evaluate(this.prompts, next)));
     }
   }

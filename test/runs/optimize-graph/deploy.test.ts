@@ -2,7 +2,7 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createAgent } from "langchain";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished } from "vitest";
 import {
   openStore,
   optimizeGraph,
@@ -61,4 +61,33 @@ it("optimises and deploys the prompt of a createAgent through the middleware", a
   expect(result.prompts).toEqual({ support: "Be kind." });
   expect(await reply()).toBe("Be kind.\n\nNever swear.");
   expect(await reply({ configurable: { prompts } })).toBe("Be curt.\n\nNever swear.");
+});
+
+it("replaces an earlier run's prompts in the store only with ones that are as good", async () => {
+  const spoils = (prompt, n) =>
+    n % (/careless/.test(prompt) ? 2 : /hasty/.test(prompt) ? 10 : Infinity) === 0;
+  const store = openStore(":memory:");
+  const run = async (text) => {
+    const { graph, options } = pipeline(spoils);
+    const reflector = ({ name }) => (name === "solve" ? text : undefined);
+    const result = await optimizeGraph(graph, { ...options, store, reflector, patience: 2 });
+    expect(result.prompts.solve).toBe(text);
+    const { solve } = new PromptStoreCheckpointer(store).promptsInForce(options.prompts);
+    return [solve, /keeps an earlier run's prompts/.test(result.notices.join())];
+  };
+  expect(await run("Solve, hasty.")).toEqual(["Solve, hasty.", false]);
+  expect(await run("Solve well.")).toEqual(["Solve well.", false]);
+  expect(await run("Solve, hasty.")).toEqual(["Solve well.", true]);
+  expect(await run("Solve well.")).toEqual(["Solve well.", false]);
+});
+
+it("shares no answers between nameless models unless it is given a store", async () => {
+  const home = process.cwd();
+  process.chdir(mkdtempSync(join(tmpdir(), "tradegraph-")));
+  onTestFinished(() => process.chdir(home));
+  const changes = [];
+  for (const { graph, options } of [pipeline(), pipeline(() => false)]) {
+    changes.push((await optimizeGraph(graph, { ...options, store: undefined })).changed);
+  }
+  expect(changes).toEqual([["solve"], []]);
 });

@@ -1,10 +1,12 @@
+import { randomUUID } from "node:crypto";
+import { Document } from "@langchain/core/documents";
 import { MemorySaver, START, StateGraph, StateSchema } from "@langchain/langgraph";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
 import { fingerprint } from "../../../src/fingerprint.js";
 import { openStore, optimizeGraph } from "../../../src/prompts/index.js";
 import { pairedTest } from "../../../src/runs/optimize-graph/paired-test.js";
-import { chain, ToolModel } from "../graph/support.js";
+import { chain } from "../graph/support.js";
 import { numbers, pipeline } from "./support.js";
 
 const chance = (...parts) => Number.parseInt(fingerprint(parts).slice(0, 8), 16) / 2 ** 32;
@@ -34,6 +36,25 @@ describe("optimizeGraph", () => {
     const second = await optimizeGraph(graph, { ...options, store });
     expect(model.calls).toBe(paid);
     expect({ ...second, usage: 0 }).toEqual({ ...first, usage: 0 });
+  });
+
+  it("knows an input again by its content, whatever its thread", async () => {
+    const { graph, model, options } = pipeline();
+    const store = openStore(":memory:");
+    const withPages = (inputs) =>
+      inputs.map((input) => ({ ...input, page: new Document({ pageContent: "Terms" }) }));
+    const run = () =>
+      optimizeGraph(graph, {
+        ...options,
+        store,
+        inputs: withPages([...options.inputs, options.validation[0]]),
+        validation: withPages(options.validation),
+        config: () => ({ configurable: { thread_id: randomUUID() } }),
+      });
+    expect((await run()).notices.join()).toMatch(/1 of the inputs repeat/);
+    const paid = model.calls;
+    await run();
+    expect(model.calls).toBe(paid);
   });
 
   it("replays a node that is no model, so an edit meets what its parent met", async () => {
@@ -102,7 +123,7 @@ describe("optimizeGraph", () => {
     const prompts = { ...options.prompts, plan: "Plan, careless." };
     const inputs = numbers(20, 20);
     const { edits } = await optimizeGraph(graph, { ...options, prompts, inputs, patience: 4 });
-    const tried = edits.filter(({ trial }) => trial);
+    const tried = edits.filter(({ prompt }) => prompt.endsWith("careful."));
     expect(tried).toMatchObject([
       { name: "plan", outcome: "promoted" },
       { name: "solve", outcome: "promoted", trial: tried[0].trial },
@@ -124,11 +145,11 @@ describe("optimizeGraph", () => {
       const edited = asked.filter(({ prompt }) => /careful/.test(prompt)).map(({ n }) => n);
       return { ...result, shown, edited };
     };
-    const few = await run(40);
-    expect(few.changed).toEqual([]);
-    expect(few.notices.join()).toMatch(/solve was ahead when the held-out inputs ran out/);
+    const few = await run(8);
+    expect([few.changed, few.stopped]).toEqual([[], "unconfirmed"]);
+    expect(few.notices.join()).toMatch(/solve scored higher on 2 of 10 inputs and lower on 0/);
 
-    const { changed, edits, shown, edited } = await run(90);
+    const { changed, edits, shown, edited } = await run(40);
     expect(changed).toEqual(["solve"]);
     const { inputs } = edits.find(({ outcome }) => outcome === "promoted").trial;
     const trial = edited.slice(edited.findIndex((n) => n >= 100)).slice(0, inputs);
@@ -204,21 +225,58 @@ describe("optimizeGraph", () => {
     expect([changed, heldOut.before, heldOut.after]).toEqual([["solve"], 0.5, 1]);
   });
 
-  it("counts a chat reflector's calls, and drops an edit that is cut off or loses a placeholder", async () => {
-    const { graph, model, options } = pipeline();
-    const replies = [
-      "<prompt>Solve {x}, care",
-      "<prompt>Solve.</prompt>",
-      "So: <prompt>Do {x}.</prompt>",
-    ];
-    const reflector = new ToolModel(({ text }) =>
-      JSON.parse(text).name === "solve" ? replies.shift() : "<prompt></prompt>",
+  it("finds the prompt of a branch that few inputs take", async () => {
+    const graph = new StateGraph(State)
+      .addNode("usual", () => ({ text: "good" }))
+      .addNode("rare", (_, { configurable: { prompts } }) => ({
+        text: /careless/.test(prompts.solve) ? "bad" : "good",
+      }))
+      .addConditionalEdges(START, ({ n }) => (n === rare || n >= 100 ? "rare" : "usual"))
+      .compile();
+    const order = [];
+    const { options } = pipeline();
+    let rare = -1;
+    const score = (_, { n }) => order.push(n) > 0;
+    await expect(optimizeGraph(graph, { ...options, score })).rejects.toThrow(/on 20 inputs/);
+    rare = order[11];
+    const { changed } = await optimizeGraph(graph, { ...options, patience: 2 });
+    expect(changed).toEqual(["solve"]);
+  });
+
+  it("runs no more graphs at once than `concurrency`", async () => {
+    let [running, most] = [0, 0];
+    const graph = chain(State, {
+      async search(_, { configurable: { prompts } }) {
+        most = Math.max(most, ++running);
+        await new Promise(setImmediate);
+        running--;
+        return { text: /careless/.test(prompts.solve) ? "bad" : "good" };
+      },
+    });
+    await optimizeGraph(graph, { ...pipeline().options, concurrency: 2 });
+    expect(most).toBe(2);
+  });
+
+  it("measures the gain on as many inputs as the budget allows", async () => {
+    const run = async (maxCalls?: number) => {
+      const { graph, options } = pipeline();
+      return optimizeGraph(graph, { ...options, validation: numbers(60, 100), maxCalls });
+    };
+    const { usage } = await run();
+    const { heldOut, stopped } = await run(usage.calls - 100);
+    expect(stopped).toBe("budget");
+    expect(heldOut.inputs).toBeGreaterThanOrEqual(32);
+  });
+
+  it("stops once the inputs are too few for another trial", async () => {
+    const { graph, options } = pipeline(
+      (prompt, n) => /Solve/.test(prompt) && !prompt.includes(`#${n}.`),
     );
-    const prompts = { ...options.prompts, solve: "Solve {x}, careless." };
-    const result = await optimizeGraph(graph, { ...options, prompts, reflector, patience: 4 });
-    expect(result.edits.map(({ prompt }) => prompt)).toEqual(["Do {x}."]);
-    expect(result.prompts.solve).toBe("Do {x}.");
-    expect(result.usage.calls).toBe(model.calls + reflector.calls);
+    const reflector = ({ prompt }) => `${prompt} #0. #1. #2.`;
+    const lists = { inputs: numbers(3), validation: numbers(5, 100), patience: 20 };
+    const { edits, stopped } = await optimizeGraph(graph, { ...options, ...lists, reflector });
+    expect(stopped).toBe("unconfirmed");
+    expect(edits.filter(({ trial }) => trial)).toHaveLength(1);
   });
 
   it.each([

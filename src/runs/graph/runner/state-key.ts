@@ -67,7 +67,8 @@ function kindOf(value: object): string | number {
 function isData(value: object): boolean {
   const prototype = Object.getPrototypeOf(value);
   const plain = prototype === null || prototype === Object.prototype;
-  return plain || Array.isArray(value) || isMessage(value) || isDirective(value);
+  const isDocument = prototype?.constructor?.name === "Document" && "pageContent" in value;
+  return plain || isDocument || Array.isArray(value) || isMessage(value) || isDirective(value);
 }
 
 function identityOf(value: object): number {
