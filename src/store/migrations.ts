@@ -25,6 +25,9 @@ export const migrations: readonly (readonly string[])[] = [
     promptRuns, // where each optimisation began and ended
     keyLocks, // the questions that are being paid for
     answerOrigins, // each answer's model and date
+  ],
+  // Version 3.
+  [
     ledgerAnswers, // each agent's answer in a paper book
   ],
 ];

@@ -31,8 +31,18 @@ function inAnotherProcess(code: string) {
 
 test("a store is made on first use, folder and all, versioned and in WAL mode", () => {
   const store = openStore(join(scratchFolder(), "a", "b", "store.db"));
-  expect(store.get("PRAGMA user_version")).toEqual({ user_version: 2 });
+  expect(store.get("PRAGMA user_version")).toEqual({ user_version: 3 });
   expect(store.get("PRAGMA journal_mode")).toEqual({ journal_mode: "wal" });
+});
+
+test("a store of format 2 gains what it lacks, and keeps its rows", () => {
+  const path = closedStore((store) => {
+    store.run("DROP TABLE ledger_answers");
+    store.run("PRAGMA user_version = 2");
+  });
+  const store = openStore(path);
+  expect(store.all("SELECT * FROM ledger_answers")).toEqual([]);
+  expect(count(store)).toBe(1);
 });
 
 test("once closed, the main file alone holds everything", () => {
