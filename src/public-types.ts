@@ -20,7 +20,7 @@ export type { ServePoolOptions } from "./pools/serve-pool.js";
 export type { History } from "./prompts/optimizer/reflector.js";
 export type { LessonDraft } from "./prompts/store/lesson.js";
 export type { PromptHistory, PromptStore } from "./prompts/store/prompt-store.js";
-export type { PolicyName } from "./prompts/store/prompt-version.js";
+export type { PolicyName } from "./policy.js";
 export type { SummaryOptions } from "./report/summary/summary.js";
 export type { CheckResult } from "./runs/check/check-look-ahead.js";
 export type { SharpeDifference } from "./runs/compare/differences.js";

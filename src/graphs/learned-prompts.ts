@@ -3,12 +3,8 @@ import { modelLabel } from "../models/model-choice.js";
 import { type Agent, asksModel } from "../nodes/agent.js";
 import { withLessons } from "../nodes/with-lessons.js";
 import { lineageAt, type PromptHistory, type PromptStore } from "../prompts/store/prompt-store.js";
-import {
-  type PolicyName,
-  policyNames,
-  type PromptVersion,
-  type Scope,
-} from "../prompts/store/prompt-version.js";
+import { type PolicyName, policyNames } from "../policy.js";
+import { type PromptVersion, type Scope } from "../prompts/store/prompt-version.js";
 import { countUpTo } from "../tools/data/count-up-to.js";
 import type { Market } from "../tools/data/market.js";
 import type { Timeline } from "../tools/trading/index.js";

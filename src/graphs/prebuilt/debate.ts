@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { parseOptions } from "../../parse-options.js";
+import { policyNames } from "../../policy.js";
 import { defineDebate } from "../../nodes/define-debate.js";
 import { fundamentalAnalyst } from "../../nodes/library/fundamental-analyst.js";
 import { newsAnalyst } from "../../nodes/library/news-analyst.js";
@@ -14,7 +15,7 @@ const rounds = z.number().default(1);
 const debateOptions = z.strictObject({
   researchRounds: rounds,
   riskRounds: rounds,
-  policy: z.enum(["default", "paper"]).optional(),
+  policy: z.enum(policyNames).optional(),
 });
 
 /** The shape of TradingAgents (Xiao et al.): analysts, a research debate, then a risk debate. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { parseOptions } from "../../parse-options.js";
+import { policyNames } from "../../policy.js";
 import { fundamentalAnalyst } from "../../nodes/library/fundamental-analyst.js";
 import { newsAnalyst } from "../../nodes/library/news-analyst.js";
 import { outlook } from "../../nodes/library/outlook.js";
@@ -8,7 +9,7 @@ import { trader } from "../../nodes/library/trader.js";
 import { defineTeam } from "../define-team.js";
 import { withSource } from "../team-source.js";
 
-const hivemindOptions = z.strictObject({ policy: z.enum(["default", "paper"]).optional() });
+const hivemindOptions = z.strictObject({ policy: z.enum(policyNames).optional() });
 
 /** HiveMind: three analysts, three outlooks that read them all, and a trader. */
 export function hivemind(options: z.input<typeof hivemindOptions> = {}) {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { parseOptions } from "../../parse-options.js";
+import { policyNames } from "../../policy.js";
 import { libraryPrompts } from "../../prompts/texts/library-prompts.js";
 import type { Article } from "../../tools/data/market.js";
 import type { MarketView } from "../../tools/data/market-view.js";
@@ -18,7 +19,7 @@ const newsOptions = z.strictObject({
   days: z.number().positive().default(3),
   maxArticles: z.int().positive().default(15),
   /** "paper" keeps the latest articles where there are too many, whatever they are about. */
-  policy: z.enum(["default", "paper"]).default("default"),
+  policy: z.enum(policyNames).default("default"),
 });
 
 export function newsAnalyst(options: z.input<typeof newsOptions> = {}) {

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { parseOptions } from "../../parse-options.js";
+import { policyNames } from "../../policy.js";
 import type { MarketView } from "../../tools/data/market-view.js";
 import { type PoolServices, poolOptions } from "../connect-pools.js";
 import type { Orchestrator } from "../orchestration/orchestrator.js";
@@ -8,7 +9,7 @@ import type { Orchestrator } from "../orchestration/orchestrator.js";
 /** The options that both FinAgent teams take. */
 export const teamOptions = poolOptions.extend({
   /** "paper" behaves as published, where the default departs from that on purpose. */
-  policy: z.enum(["default", "paper"]).default("default"),
+  policy: z.enum(policyNames).default("default"),
   /** What the planner is asked to achieve. */
   goal: z.string().max(4000).default("steady returns after costs, with shallow drawdowns."),
 });

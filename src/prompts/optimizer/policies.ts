@@ -1,5 +1,5 @@
 import { attributePayoffs } from "../../shapley/index.js";
-import type { PolicyName } from "../store/prompt-version.js";
+import type { PolicyName } from "../../policy.js";
 import { findWeakest } from "./find-weakest.js";
 import { judgeTrial } from "./judge-trial.js";
 import type { AgentScore, Policy } from "./policy.js";

@@ -1,9 +1,7 @@
 import { z } from "zod";
 import { fingerprint } from "../../fingerprint.js";
+import { policyNames } from "../../policy.js";
 import { instant, type Lesson, lessonSchema, MAX_LESSONS, promptWith } from "./lesson.js";
-
-export const policyNames = ["default", "paper"] as const;
-export type PolicyName = (typeof policyNames)[number];
 
 /** One agent in one setting. What was learned in a scope is used on its symbols alone. */
 export const scopeSchema = z.object({

@@ -5,7 +5,7 @@ import { callback, opaque } from "../../parse-options.js";
 import type { ProposedEdit } from "../../prompts/optimizer/loop.js";
 import type { Reflector } from "../../prompts/optimizer/reflector.js";
 import { lengthSetting, optimizerSettings } from "../../prompts/optimizer/settings.js";
-import { type PolicyName, policyNames } from "../../prompts/store/prompt-version.js";
+import { type PolicyName, policyNames } from "../../policy.js";
 import type { Coalition } from "../../shapley/index.js";
 import { type AttributeOptions, attributeOptions } from "../attribute.js";
 

@@ -1,9 +1,6 @@
 import type { Cycle } from "../../prompts/optimizer/optimizer.js";
-import type {
-  PolicyName,
-  PromptChange,
-  PromptVersion,
-} from "../../prompts/store/prompt-version.js";
+import type { PolicyName } from "../../policy.js";
+import type { PromptChange, PromptVersion } from "../../prompts/store/prompt-version.js";
 import type { Estimate, Verdict } from "../../shapley/index.js";
 import type { AccountResult, RunResult } from "../run-result.js";
 

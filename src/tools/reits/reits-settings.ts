@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { parseOptions } from "../../parse-options.js";
+import { policyNames } from "../../policy.js";
 import { defaultMacro } from "./macro-indicators.js";
 import { defaultPositionLimits } from "./position-limits.js";
 import { defaultProbabilityLimits } from "./prediction.js";
@@ -47,7 +48,7 @@ const groupSchema = (defaults: object) =>
 const reitsOptions = z.strictObject({
   ...Object.fromEntries(Object.entries(groups).map(([name, group]) => [name, groupSchema(group)])),
   language: z.string().default("English"),
-  policy: z.enum(["default", "paper"]).default("default"),
+  policy: z.enum(policyNames).default("default"),
 });
 
 export const reitsSettings = (options: ReitsOptions = {}) =>
