@@ -67,14 +67,13 @@ export class Evaluator {
 
   async #run(prompts: Prompts, example: Example): Promise<Evaluation> {
     const { input, index, config, key } = example;
-    const memo = this.#memos.get(example) ?? new PromptMemo(this.reads);
-    this.#memos.set(example, memo);
     const given = Object(config?.configurable);
-    const configurable = { ...given, prompts: this.reads.watched(prompts, given.prompts) };
+    const memo = this.#memos.get(example) ?? new PromptMemo(this.reads, given.prompts);
+    this.#memos.set(example, memo);
     // Inputs share no answer, or one lucky reply to a common question would count many times.
     const replicate = Number.parseInt(key.slice(0, 12), 16);
     const run = await this.runner.run(input, {
-      config: { ...config, configurable },
+      config: { ...config, configurable: { ...given, prompts: memo.watched } },
       memo: memo.under(prompts),
       replicate,
     });
@@ -94,7 +93,7 @@ export class Evaluator {
     if (!judged.ok) {
       // Under an edit, it is most likely the output that has lost its form.
       if (prompts !== this.task.prompts) return failed(judged.error, output);
-      const message = `The score failed on input ${index}: ${messageOf(judged.error)}`;
+      const message = `The score failed on input ${index}: ${messageOf(judged.error)}. If the output is at fault, have the score return 0.`;
       throw new TradegraphError(message, { cause: judged.error });
     }
     const { score, feedback } = readScore(judged.output);

@@ -18,7 +18,7 @@ export class PromptReads {
   /** Counts the times that a node first read a prompt in a run where that prompt was edited. */
   readonly #surprises = new Map<string, number>();
 
-  constructor(private readonly declared: Prompts) {
+  constructor(readonly declared: Prompts) {
     this.#readers = new Map(Object.keys(declared).map((name) => [name, new Set()]));
   }
 
@@ -26,25 +26,17 @@ export class PromptReads {
     return this.#readers.get(name)!;
   }
 
-  /** The same prompts, which note who reads them, beside others that are not being optimised. */
-  watched(prompts: Prompts, others?: Prompts): Prompts {
-    const fields = Object.entries(prompts).map(([name, text]) => {
-      const get = () => {
-        const scope = scopes.getStore();
-        if (!scope?.node) return text;
-        const { node } = scope;
-        record(scope, { kind: "prompt", node, name });
-        const readers = this.#readers.get(name)!;
-        if (!readers.has(node)) {
-          readers.add(node);
-          const surprises = this.#surprises.get(node) ?? 0;
-          if (text !== this.declared[name]) this.#surprises.set(node, surprises + 1);
-        }
-        return text;
-      };
-      return [name, { get, enumerable: true }];
-    });
-    return Object.defineProperties({ ...others }, Object.fromEntries(fields));
+  /** The node that is running reads this text of a prompt. */
+  note(name: string, text: string): void {
+    const scope = scopes.getStore();
+    if (!scope?.node) return;
+    const { node } = scope;
+    record(scope, { kind: "prompt", node, name });
+    const readers = this.#readers.get(name)!;
+    if (readers.has(node)) return;
+    readers.add(node);
+    if (text === this.declared[name]) return;
+    this.#surprises.set(node, (this.#surprises.get(node) ?? 0) + 1);
   }
 
   /** The edits that can change a node's answer. After a surprise, its earlier answers are unsafe. */
@@ -61,10 +53,27 @@ export class PromptReads {
  * or a clock upstream of an edit gives what it gave before, and the models after it are not asked again.
  */
 export class PromptMemo extends NodeMemo {
+  /**
+   * The prompts of the current run, which note who reads them. It is one object for all runs, since
+   * a node that is replayed may have put it in the state.
+   */
+  readonly watched: Prompts;
   #prompts: Prompts = {};
 
-  constructor(private readonly reads: PromptReads) {
+  /** `others` are the prompts in the user's config that are not being optimised. */
+  constructor(
+    private readonly reads: PromptReads,
+    others: Prompts | undefined,
+  ) {
     super();
+    this.watched = { ...others };
+    for (const name of Object.keys(reads.declared)) {
+      const get = () => {
+        reads.note(name, this.#prompts[name]!);
+        return this.#prompts[name];
+      };
+      Object.defineProperty(this.watched, name, { get, enumerable: true });
+    }
   }
 
   /** For the run that starts next. */

@@ -34,23 +34,36 @@ export type GraphReflector<Input = unknown, Output = unknown, Name extends strin
   reflection: Reflection<Input, Output, Name>,
 ) => MaybePromise<string | null | undefined>;
 
+/** A template's placeholders and escaped braces, which no message holds as they are written. */
+const BRACES = /\{[^{}]*\}|[{}]/;
+
 export function caseOf(name: string, run: Evaluation, sample: TrainingSample, score: number) {
-  const prompt = sample.prompts[name]!;
-  const readers = run.readers.get(name)!;
-  const events = run.trace.filter((event) => "node" in event && readers.has(event.node));
-  const calls = events.filter((event) => event.kind === "model");
-  // One node may use several prompts. A template's text is in none of its calls.
-  const own = calls.filter(({ messages }) => messages.some(({ text }) => text.includes(prompt)));
-  const asked = (own.length > 0 ? own : calls).map((event) => {
-    const read = event.messages.filter(({ text }) => text !== prompt).map(said);
-    return { node: event.node, read, answered: said(event.reply) };
-  });
-  const ran = events.flatMap((event) =>
-    event.kind === "node" ? { node: event.node, read: event.state, answered: event.update } : [],
-  );
   const { example, output, feedback } = run;
-  const steps = asked.length > 0 ? asked : ran;
+  const steps = stepsOf(sample.prompts[name]!, run.readers.get(name)!, run.trace);
   return { input: example.input, output, score, success: !sample.hasFailed(run), feedback, steps };
+}
+
+/** One node may use several prompts, and another may only hand one on, so calls are known by its text. */
+function stepsOf(prompt: string, readers: ReadonlySet<string>, trace: Evaluation["trace"]) {
+  const pieces = prompt.split(BRACES).map((piece) => piece.trim());
+  const calls = trace.filter((event) => event.kind === "model");
+  const holding = calls.filter(({ messages }) =>
+    messages.some(({ text }) => pieces.every((piece) => text.includes(piece))),
+  );
+  const isReader = ({ node }: { node: string }) => readers.has(node);
+  const own = [holding.filter(isReader), prompt.trim() ? holding : [], calls.filter(isReader)].find(
+    ({ length }) => length > 0,
+  );
+  return (
+    own?.map(({ node, messages, reply }) => {
+      const read = messages.filter(({ text }) => text !== prompt).map(said);
+      return { node, read, answered: said(reply) };
+    }) ??
+    trace
+      .filter((event) => event.kind === "node")
+      .filter(isReader)
+      .map(({ node, state, update }) => ({ node, read: state, answered: update }))
+  );
 }
 
 /** The reflector's text. It is empty where it has none, and null where its reply was cut off. */

@@ -1,8 +1,9 @@
 import { AIMessage, HumanMessage } from "@langchain/core/messages";
-import { expect, it } from "vitest";
+import { Annotation, entrypoint, task } from "@langchain/langgraph";
+import { describe, expect, it } from "vitest";
 import { optimizeGraph } from "../../../src/prompts/index.js";
 import { briefOf, promptIn } from "../../../src/runs/optimize-graph/brief.js";
-import { ToolModel } from "../graph/support.js";
+import { chain, ToolModel } from "../graph/support.js";
 import { numbers, pipeline } from "./support.js";
 
 it.each([
@@ -70,4 +71,50 @@ it("shows a reflector that declines other failures, and then stops asking it", a
   expect(new Set(shown.flat().map(({ input }) => input.n)).size).toBeGreaterThan(6);
   expect(shown).toHaveLength(6);
   expect(result.notices).toEqual(["None of the reflector's 6 answers was an edit to try."]);
+});
+
+describe("a prompt that is read in one place and used in another", () => {
+  const model = new ToolModel(({ messages: [system], text }) =>
+    /careless/.test(system.text) && Number(text) % 2 ? "bad" : "good",
+  );
+  const ask = async (prompt, n) => {
+    const system = prompt.replace("{topic}", "sums");
+    return (
+      await model.invoke([
+        ["system", system],
+        ["human", String(n)],
+      ])
+    ).text;
+  };
+  const State = Annotation.Root({ n: Annotation, text: Annotation, prompts: Annotation });
+  const loadedBy = (copy) =>
+    chain(State, {
+      load: (_, { configurable }) => ({ prompts: copy(configurable.prompts) }),
+      plan: async ({ n, prompts }) => ({ text: await ask(prompts.plan, n) }),
+      solve: async ({ n, prompts }) => ({ text: await ask(prompts.solve, n) }),
+    });
+  const asking = task("solve", ask);
+  const functional = entrypoint("main", async ({ n }, { configurable: { prompts } }) => {
+    await asking(prompts.plan, n);
+    return { text: await asking(prompts.solve, n) };
+  });
+
+  it.each([
+    ["a copy in the state", loadedBy((prompts) => ({ ...prompts }))],
+    ["the same object in the state", loadedBy((prompts) => prompts)],
+    ["a task's argument", functional],
+  ])("is mended from its own calls, as %s", async (_, graph) => {
+    const { options } = pipeline();
+    const shown = [];
+    const { changed } = await optimizeGraph(graph, {
+      ...options,
+      prompts: { plan: "Plan {topic}.", solve: "Solve {topic}, careless." },
+      reflector(reflection) {
+        if (reflection.name === "solve") shown.push(reflection.cases[0].steps);
+        return options.reflector(reflection);
+      },
+    });
+    expect(changed).toEqual(["solve"]);
+    expect(shown[0]).toMatchObject([{ node: "solve", answered: { text: "bad" } }]);
+  });
 });
