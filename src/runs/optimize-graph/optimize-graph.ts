@@ -36,7 +36,7 @@ export interface GraphOptimization<Name extends string = string> {
 
 /** After this many rounds with no promotion the gain is measured, before the budget can end. */
 const ROUNDS_BEFORE_MEASURING = 2;
-/** While more than this share of runs fail, the search is twice as patient. */
+/** While the mean score falls short by more than this, the search is twice as patient. */
 const MUCH_TO_GAIN = 0.25;
 
 /** Improves a graph's prompts from its failures, and keeps only what held-out inputs confirm. */
@@ -78,7 +78,7 @@ export async function optimizeGraph(
     let stopped: GraphOptimization["stopped"];
     try {
       await probe(search.sample, runner.pregel);
-      const rounds = () => patience ?? (search.sample.failureRate > MUCH_TO_GAIN ? 12 : 6);
+      const rounds = () => patience ?? (search.sample.shortfall > MUCH_TO_GAIN ? 12 : 6);
       const goesOn = () => search.rounds < rounds() && trials.canPromote;
       while (goesOn()) {
         search = (await search.round()) ?? search;

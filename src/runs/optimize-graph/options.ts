@@ -30,7 +30,7 @@ export interface OptimizeGraphOptions<Input, Output, Name extends string = strin
   config?: GraphConfig | ((input: Input, index: number) => GraphConfig) | undefined;
   /** Names the graph in the prompt store. Default "graph". */
   name?: string | undefined;
-  /** The search ends after this many rounds with no edit kept. Default 6, or 12 while many runs fail. */
+  /** The search ends after this many rounds with no edit kept. Default 6, or 12 while scores are low. */
   patience?: number | undefined;
   /** The chance allowed, from one promotion to the next, of promoting an edit with no real gain. Default 0.1. */
   errorRate?: number | undefined;

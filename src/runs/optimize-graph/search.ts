@@ -18,8 +18,8 @@ const MORE = { failures: 1.5, inputs: 8 };
 const DOUBT = { withInputsLeft: 0.25, withNone: 0.5 };
 /** All prompts are edited at once where, from this round on, this share of failures is unmended. */
 const STUCK = { round: 3, share: 0.7, failures: 3 };
-/** Where this share of runs still fail under a good edit, its trial waits so long for a second. */
-const WAIT = { failureRate: 0.3, failures: 2, rounds: 4 };
+/** Where a good edit leaves this much to gain, its trial waits so long for a second. */
+const WAIT = { shortfall: 0.3, failures: 2, rounds: 4 };
 
 interface Setting {
   evaluator: Evaluator;
@@ -122,7 +122,7 @@ export class Search {
     await sample.grow(Math.min(this.sample.runs.length, FIRST.inputs));
     // Two edits together have a larger gain, which takes far fewer held-out inputs to confirm.
     const waits = () =>
-      sample.failures.length >= WAIT.failures && sample.failureRate > WAIT.failureRate;
+      sample.failures.length >= WAIT.failures && sample.shortfall > WAIT.shortfall;
     while (this.prompts === trials.confirmed && next.rounds < WAIT.rounds && waits()) {
       const both = await next.round();
       if (both) return both;

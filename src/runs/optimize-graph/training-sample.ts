@@ -41,6 +41,14 @@ export class TrainingSample {
     return this.failures.length / this.runs.length;
   }
 
+  /** How far the mean score is from full marks, from 0 to 1. For scores of 0 or 1 it is the failure rate. */
+  get shortfall(): number {
+    const { evaluator, runs } = this;
+    const top = Math.max(1, evaluator.highest);
+    const missed = sum(runs.map((run) => top - evaluator.scoreOf(run)));
+    return missed / (top - evaluator.lowest) / runs.length;
+  }
+
   /** Full marks are 1, or the best score seen if that is higher and some run has scored less. */
   hasFailed({ score }: Evaluation): boolean {
     const { highest } = this.evaluator;

@@ -268,6 +268,17 @@ describe("optimizeGraph", () => {
     expect(heldOut.inputs).toBeGreaterThanOrEqual(32);
   });
 
+  it("is more patient only where graded scores are far from full marks", async () => {
+    const editsAt = async (level) => {
+      const { graph, options } = pipeline(() => false);
+      const score = (_, { n }) => level + 0.05 * chance(n);
+      const reflector = ({ name, rejected }) => (name === "plan" ? `Take ${rejected.length}.` : "");
+      const settings = { score, reflector, inputs: numbers(6), patience: undefined };
+      return (await optimizeGraph(graph, { ...options, ...settings })).edits.length;
+    };
+    expect(await editsAt(0.5)).toBeGreaterThan(1.5 * (await editsAt(0.9)));
+  });
+
   it("stops once the inputs are too few for another trial", async () => {
     const { graph, options } = pipeline(
       (prompt, n) => /Solve/.test(prompt) && !prompt.includes(`#${n}.`),
