@@ -11,7 +11,7 @@ export const addParallelFlags = (command: Command) =>
   command
     .option(
       "--threads <n>",
-      "for a run by rules (default: the cores, up to 8, if it is long)",
+      "for a run by rules (default: 1, or the cores for a long run of a prebuilt team)",
       countFlag,
     )
     .option("--queue [url]", "let workers help: redis://HOST:PORT (default: TRADEGRAPH_QUEUE)");

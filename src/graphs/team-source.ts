@@ -11,7 +11,10 @@ export interface TeamSource {
 
 const sources = new WeakMap<TeamSpec, { source: TeamSource; parts: unknown[] }>();
 
-const partsOf = (team: TeamSpec) => [team, ...team.agents].flatMap((each) => Object.values(each));
+const partsOf = (team: TeamSpec) =>
+  [team, ...team.agents].flatMap((each) => Object.values(each).flat());
+
+export const isUsersModule = (source?: TeamSource) => source?.digest !== undefined;
 
 export function withSource<Team extends TeamSpec>(team: Team, source: TeamSource): Team {
   sources.set(team, { source, parts: partsOf(team) });

@@ -11,7 +11,7 @@ import { runAccounts } from "./run-accounts.js";
 import type { RunResult } from "./run-result.js";
 
 export interface BacktestOptions extends RunOptions, QueueOptions {
-  /** For the accounts of a run by rules. Default: in a long run, one for each core, up to 8. */
+  /** For a run by rules. Default: 1, or in a long run of a prebuilt team, one for each core up to 8. */
   threads?: number;
 }
 

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { attribute, backtest, hivemind, loadTeam, optimize, syntheticMarket } from "tradegraph";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { sourceOf } from "../../dist/graphs/team-source.js";
 import { scratchFolder } from "../support/run-cli.js";
 import { inFull, notingTeam, placesOf } from "./parallel-team.js";
@@ -20,15 +20,40 @@ test.each([
   expect(inFull(spread)).toBe(inFull(alone));
 });
 
-test("a long run takes threads unasked, and its records read the market again", async () => {
+test("a long run of a module takes threads only if asked, and its records read the market again", async () => {
   const team = await loadTeam(notingTeam());
   const symbols = Array.from({ length: 41 }, (_, i) => `S${i}`);
   const long = { data: syntheticMarket({ symbols, days: 1250 }), store: ":memory:" };
-  const spread = await backtest(team, long);
-  expect(placesOf(spread)).toEqual([availableParallelism() > 1 ? "elsewhere" : "here"]);
+  const [unasked, spread] = [
+    await backtest(team, long),
+    await backtest(team, { ...long, threads: 2 }),
+  ];
+  expect([placesOf(unasked), placesOf(spread)]).toEqual([["here"], ["elsewhere"]]);
   const alone = await backtest(team, { ...long, symbols: ["S40"] });
   const last = ({ results }) => inFull({ results: results.slice(-1) });
-  expect(last(spread) === last(alone)).toBe(true);
+  expect([last(unasked) === last(alone), last(spread) === last(alone)]).toEqual([true, true]);
+});
+
+test("a long run of a prebuilt team takes threads unasked", async () => {
+  const started = vi.fn();
+  process.on("worker", started);
+  onTestFinished(() => void process.off("worker", started));
+  const symbols = Array.from({ length: 21 }, (_, i) => `S${i}`);
+  const data = syntheticMarket({ symbols, days: 1250 });
+  await backtest(await loadTeam("sma"), { data, store: ":memory:" });
+  expect(started.mock.calls.length > 0).toBe(availableParallelism() > 1);
+});
+
+test.each([
+  ["backtest", backtest],
+  ["attribute", attribute],
+])("%s refuses threads to a rule that counts across accounts", async (_, run) => {
+  const counting = `if (++calls.count < 100) return { reasoning: "", action: "flat" }`;
+  const file = notingTeam(counting);
+  writeFileSync(file, `const calls = { count: 0 };\n${readFileSync(file, "utf8")}`);
+  await expect(run(await loadTeam(file), options)).rejects.toThrow(
+    /noting trades C differently on a thread.*without --threads/,
+  );
 });
 
 test("coalitions that are played after an optimisation follow its edits", async () => {
@@ -80,6 +105,9 @@ test("a prebuilt team can be built elsewhere, unless a program has changed it", 
   const team = hivemind({ policy: "paper" });
   expect(sourceOf(team)).toEqual({ name: "hivemind", settings: { policy: "paper" } });
   expect(sourceOf({ ...team })).toBeUndefined();
+  const cut = hivemind();
+  (cut.decision.reads as string[]).pop();
+  expect(sourceOf(cut)).toBeUndefined();
   expect(sourceOf(Object.assign(team, { limits: () => undefined }))).toBeUndefined();
 });
 

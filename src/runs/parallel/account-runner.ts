@@ -1,18 +1,26 @@
+import { isDeepStrictEqual } from "node:util";
 import PQueue from "p-queue";
 import type { Backtester } from "../../engine/backtester.js";
 import { isLongRun } from "../../engine/reread-turn.js";
 import type { Session } from "../../engine/session.js";
+import { InputError } from "../../errors.js";
 import type { TeamSpec } from "../../graphs/team.js";
+import { isUsersModule, sourceOf } from "../../graphs/team-source.js";
 import type { AccountRecord } from "../../nodes/account-record.js";
 import { asksModel } from "../../nodes/agent.js";
 import { type PackedRecord, packRecord, unpackRecord } from "../packed-record.js";
 import { type Played, runTask, type TaskName, type Terms } from "./account-tasks.js";
 import { unpack } from "./bytes.js";
-import type { Carrier } from "./carrier.js";
+import type { AccountJob, Carrier } from "./carrier.js";
 import { type CarrierOptions, chooseCarrier } from "./choose-carrier.js";
 
 /** Rules seldom wait, so more accounts at once would only hold more of them in memory. */
 const ACCOUNTS_BY_RULES = 8;
+
+/** What any task gives. */
+interface Result {
+  readonly record?: AccountRecord;
+}
 
 /** Plays a run's accounts: elsewhere if it can, and otherwise here, with the same result. */
 export class AccountRunner {
@@ -40,39 +48,23 @@ export class AccountRunner {
     terms: Terms<Name>,
   ): Promise<Played<Name>> {
     if (!this.#byRules) return runTask(task, backtester, terms);
-    const { progress, accounts, options } = this.session;
+    const { progress, accounts } = this.session;
+    const job = { task, account: accounts.indexOf(backtester.account), terms };
     const decisions = backtester.steps.length * (terms.coalitions?.length ?? 1);
     progress.expect(decisions);
 
-    this.#carrier ??= chooseCarrier(this.session, this.declared, this.options);
-    const account = accounts.indexOf(backtester.account);
-    const carrier = await this.#carrier;
-    const bytes = this.#closing ? undefined : await carrier?.play({ task, account, terms });
-    if (bytes instanceof Uint8Array) {
+    const played = await this.#playElsewhere(job, backtester);
+    if (played) {
       progress.advance(decisions);
-      const { record, ...rest } = unpack<{ record?: PackedRecord }>(bytes);
-      return { ...rest, record: record && unpackRecord(record, backtester) } as Played<Name>;
+      if (job.account === accounts.length - 1) await this.#requireSameHere(job, backtester, played);
+      return played as Played<Name>;
     }
-    // A fault of the team's own is met again here, and so is told as it always is.
-    if (bytes && !this.#closing) {
-      if (this.options.queue) this.options.log?.(`The run goes on here. ${bytes.fault}`);
-      void this.#release();
-    }
-
-    const here = async () => {
-      options.signal?.throwIfAborted();
-      if (this.#isOver) throw new Error("The run is over.");
+    const playHere = () => {
       // A play tells progress what to expect by itself.
       progress.expect(-decisions);
-      const played = await runTask(task, backtester, terms);
-      const { record } = played as { record?: AccountRecord };
-      const packed = this.#isLong && record && packRecord(record);
-      if (packed) Object.assign(played, { record: unpackRecord(packed, backtester) });
-      return played;
+      return this.#playHere(job, backtester) as Promise<Played<Name>>;
     };
-    return (this.#isLong || terms.coalitions ? this.#turns.add(here) : here()) as Promise<
-      Played<Name>
-    >;
+    return this.#isLong || terms.coalitions ? this.#turns.add(playHere) : playHere();
   }
 
   /** Lets go of the threads or the queue, and of any account that has not begun. */
@@ -80,6 +72,49 @@ export class AccountRunner {
     this.#isOver = true;
     this.session.options.signal?.removeEventListener("abort", this.#release);
     return this.#release();
+  }
+
+  async #playElsewhere(job: AccountJob, backtester: Backtester): Promise<Result | undefined> {
+    const carrier = await (this.#carrier ??= chooseCarrier(
+      this.session,
+      this.declared,
+      this.options,
+    ));
+    if (!carrier || this.#closing) return undefined;
+    const reply = await carrier.play(job);
+    if (reply instanceof Uint8Array) {
+      const { record, ...rest } = unpack<{ record?: PackedRecord }>(reply);
+      return { ...rest, record: record && unpackRecord(record, backtester) };
+    }
+    // A fault of the team's own is met again here, and so is told as it always is.
+    if (this.options.queue && !this.#closing) {
+      this.options.log?.(`The run goes on here. ${reply.fault}`);
+    }
+    void this.#release();
+    return undefined;
+  }
+
+  async #playHere({ task, terms }: AccountJob, backtester: Backtester): Promise<Result> {
+    this.session.options.signal?.throwIfAborted();
+    if (this.#isOver) throw new Error("The run is over.");
+    const played = (await runTask(task, backtester, terms)) as Result;
+    const packed = this.#isLong && played.record && packRecord(played.record);
+    return packed ? { ...played, record: unpackRecord(packed, backtester) } : played;
+  }
+
+  /**
+   * A module's digest does not cover the environment and the files that it reads, or what it keeps
+   * in variables. The last account shows all three, since others were played before it there.
+   */
+  async #requireSameHere(job: AccountJob, backtester: Backtester, there: Result): Promise<void> {
+    if (!isUsersModule(sourceOf(this.declared))) return;
+    const figuresOf = ({ record, ...rest }: Result) => [record?.equity, rest];
+    const here = await this.#playHere(job, backtester);
+    if (isDeepStrictEqual(figuresOf(here), figuresOf(there))) return;
+    const [place, flag] = this.options.queue ? ["worker", "--queue"] : ["thread", "--threads"];
+    throw new InputError(
+      `${this.declared.name} trades ${backtester.account.name} differently on a ${place} than it does here. Its code may keep something in a variable from one account to the next, draw random numbers, or read an environment variable or a file that differs there. Mend that, or run it without ${flag}.`,
+    );
   }
 
   readonly #release = (): Promise<void> =>

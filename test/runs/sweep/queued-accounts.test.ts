@@ -71,6 +71,15 @@ describe.skipIf(!hasRedis)(
       expect(lines).toEqual([]);
     });
 
+    test("a rule that reads another environment on a worker is refused", async () => {
+      const file = notingTeam('if (process.env.SHY) return { reasoning: "", action: "flat" }');
+      const [team] = await Promise.all([loadTeam(file), worker(file, { SHY: "1" })]);
+      await expect(backtest(team, { ...options, queue })).rejects.toThrow(
+        /trades D differently on a worker.*without --queue/,
+      );
+      expect(await keysLeft()).toEqual([]);
+    });
+
     test("a run that workers cannot play says why, and is played here", async () => {
       const file = notingTeam("input.services.store.path");
       const [team] = await Promise.all([loadTeam(file), worker(file)]);
