@@ -22,7 +22,7 @@ import {
   summaryBox,
 } from "./html/layout.js";
 import { runFacts } from "./run-facts.js";
-import { accountsTable, deciders, modelsOf, usageTable } from "./run-tables.js";
+import { accountsTable, deciders, extremeAccounts, modelsOf, usageTable } from "./run-tables.js";
 import { isComparison, titleOf } from "./summary/comparison-sentences.js";
 import { learnedBy } from "./summary/prompt-sentences.js";
 import { type SummaryOptions, summaryOf } from "./summary/summary.js";
@@ -37,7 +37,7 @@ export function runPage(run: RunResult, options?: SummaryOptions): string {
   const overall = isAttributed(run) && run.overall;
   const shared = learnedBy(run)?.pooled && (results[0] as OptimizedAccount).optimization;
   const many = results.length > 1;
-  const detailed = accountsInDetail(run);
+  const detailed = extremeAccounts(results, MAX_DETAILED);
   // With many accounts, a notice about one of them is shown with that one.
   const ownerOf = (notice: string) =>
     many ? detailed.find(({ symbol }) => notice.startsWith(`${symbol}: `)) : undefined;
@@ -94,16 +94,6 @@ export function runPage(run: RunResult, options?: SummaryOptions): string {
     ),
     html`<script type="application/gzip" id="pool">${packed(pool.json())}</script>`,
   ]);
-}
-
-/** All of them, or else those furthest ahead of their first baseline and those furthest behind. */
-function accountsInDetail({ results }: RunResult): readonly AccountResult[] {
-  if (results.length <= MAX_DETAILED) return results;
-  const excess = ({ metrics, baselines }: AccountResult) =>
-    metrics.totalReturn - (baselines[0]?.metrics.totalReturn ?? 0);
-  const ranked = results.toSorted((a, b) => excess(a) - excess(b));
-  const middle = new Set(ranked.slice(MAX_DETAILED / 2, -MAX_DETAILED / 2));
-  return results.filter((account) => !middle.has(account));
 }
 
 function ledeOf(run: RunResult): string {

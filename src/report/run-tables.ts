@@ -78,6 +78,15 @@ export function accountsTable({ results, benchmark }: RunResult): TableSection {
   };
 }
 
+/** At most so many, in their order: those furthest ahead of their first baseline and furthest behind. */
+export function extremeAccounts(results: readonly AccountResult[], most: number) {
+  const excess = ({ metrics, baselines }: AccountResult) =>
+    metrics.totalReturn - (baselines[0]?.metrics.totalReturn ?? 0);
+  const ranked = results.toSorted((a, b) => excess(a) - excess(b));
+  const middle = new Set(ranked.slice(most / 2, -most / 2));
+  return results.filter((account) => !middle.has(account));
+}
+
 export const modelsOf = ({ team }: RunResult) => [
   ...new Set(team.agents.flatMap(({ model }) => model ?? [])),
 ];

@@ -5,7 +5,10 @@ import { mean } from "../tools/indicators/index.js";
 import { count, money } from "./format.js";
 import { type TableSection, usageTable } from "./run-tables.js";
 
-const CONFIDENCE = 0.95;
+export const CONFIDENCE = 0.95;
+
+export const isSound = ({ deflatedSharpe }: Variant) => (deflatedSharpe ?? 0) >= CONFIDENCE;
+export const isAhead = ({ sharpe, baseline }: Variant) => (sharpe ?? 0) > (baseline.sharpe ?? 0);
 
 type Column<Row> = [label: string, unit: Unit, value: (row: Row) => string | number | null];
 
@@ -24,7 +27,6 @@ function strategyTable(variants: readonly Variant[]): TableSection {
     if (!groups.get(key)?.push(variant)) groups.set(key, [variant]);
   }
   const sharpes = (group: Variant[]) => group.map(({ sharpe }) => sharpe ?? 0);
-  const ahead = ({ sharpe, baseline }: Variant) => (sharpe ?? 0) > (baseline.sharpe ?? 0);
   const rows = [...groups.values()].sort((a, b) => mean(sharpes(b)) - mean(sharpes(a)));
   return {
     title: "Teams and models",
@@ -35,14 +37,14 @@ function strategyTable(variants: readonly Variant[]): TableSection {
       ["Return", "percent", (group) => mean(group.map(({ totalReturn }) => totalReturn))],
       ["Sharpe", "number", (group) => mean(sharpes(group))],
       ["Worst", "number", (group) => Math.min(...sharpes(group))],
-      ["Ahead", "count", (group) => `${group.filter(ahead).length} of ${group.length}`],
+      ["Ahead", "count", (group) => `${group.filter(isAhead).length} of ${group.length}`],
       ["Cost", "number", (group) => money(meanCost(group))],
     ]),
   };
 }
 
 function variantTable(variants: readonly Variant[]): TableSection {
-  const sound = variants.filter(({ deflatedSharpe }) => (deflatedSharpe ?? 0) >= CONFIDENCE);
+  const sound = variants.filter(isSound);
   const replicated = variants.some(({ replicates }) => replicates.length > 1);
   const spread: Column<Variant> = ["±", "number", (each) => each.sharpeDeviation];
   return {

@@ -1,5 +1,6 @@
 import { execSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { nextCommand } from "../../src/cli/next-command.js";
@@ -21,7 +22,7 @@ import {
 import { summaryOf } from "../../src/report/summary/summary.js";
 import { returnBeforeCosts } from "../../src/report/summary/trading-costs.js";
 import { FREE, priceFile } from "../support/price-files.js";
-import { runCli } from "../support/run-cli.js";
+import { runCli, scratchFolder } from "../support/run-cli.js";
 import { simulatedTeam } from "../support/simulated-team.js";
 import { load } from "../tools/data/data-files.js";
 import { echoModel, echoTeam, marketWithHeadline } from "./echo-team.js";
@@ -308,4 +309,36 @@ describe("the next command", () => {
       / backtest team.ts --base-url 'https:\/\/LOGIN@example.test\/v1\?QUERY' --mask --without a,b$/,
     );
   });
+});
+
+test("of many accounts, the terminal lists those furthest from their baseline", async () => {
+  const data = syntheticMarket({ symbols: symbols(31), days: 60 });
+  const run = await backtest(always("short"), { store, data });
+  const listed = (each) => runText(each).match(/(?<=^ *)S\d+(?= {2})/gm)!;
+  // The more a symbol rose, the further a short position is behind holding it.
+  const byRise = run.results
+    .toSorted((a, b) => a.baselines[0]!.metrics.totalReturn - b.baselines[0]!.metrics.totalReturn)
+    .map(({ symbol }) => symbol);
+  expect(listed(run).sort()).toEqual([...byRise.slice(0, 5), ...byRise.slice(-5)].sort());
+  expect(runText(run)).toContain("All 31 are in the report");
+  expect(listed({ ...run, results: run.results.slice(1) })).toHaveLength(30);
+});
+
+test("an optimisation that adopts nothing does not send the user back to attribution", async () => {
+  const run = await optimize(hivemind(), { store, data: syntheticMarket({ days: 30 }) });
+  expect(run.learned!.adopted).toEqual([]);
+  expect(summaryOf(run).next).toMatch(/add symbols or days/);
+  expect(summaryOf(run).next).not.toMatch(/attribute/);
+});
+
+test("a sweep's text and page begin with its best variant, and whether that may be luck", async () => {
+  const cwd = scratchFolder();
+  writeFileSync(join(cwd, "sweep.json"), '{ "teams": ["sma", "macd"] }');
+  const { stdout, stderr } = await runCli(["sweep", "sweep.json"], { cwd });
+  const page = /Report: (.*)/.exec(stderr)![1]!;
+  const [best] = JSON.parse(readFileSync(join(dirname(page), "result.json"), "utf8")).variants;
+  const opening = `The best of 2 variants is ${best.team} by rules on ${best.account}`;
+  expect(stdout.startsWith(opening)).toBe(true);
+  expect(readFileSync(page, "utf8")).toContain(opening);
+  expect(/may\swell\sbe\sluck/.test(stdout)).toBe(best.deflatedSharpe < 0.95);
 });

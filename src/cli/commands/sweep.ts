@@ -31,13 +31,15 @@ export function addSweepCommand(program: Command): void {
     .option("--json", "print one JSON document")
     .action(async (config: string, flags: SweepFlags) => {
       const { sweepSections } = await import("../../report/sweep-sections.js");
+      const { sweepSummary } = await import("../../report/summary/sweep-sentences.js");
       const { sweepText } = await import("../../report/terminal/sweep-text.js");
       const { prepareOut, writeSections } = await import("../../report/write-report.js");
       if (!flags.dryRun) await prepareOut(flags.out);
       const result = await sweepUnderBar(config, flags);
       console.log(flags.json ? JSON.stringify(result) : sweepText(result));
       if (result.dryRun) return;
-      const { report } = await writeSections({ ...result, sections: sweepSections(result) }, flags);
+      const page = { summary: sweepSummary(result), ...result, sections: sweepSections(result) };
+      const { report } = await writeSections(page, flags);
       console.error(`\nReport: ${report}`);
     });
 }

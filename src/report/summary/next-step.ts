@@ -1,4 +1,5 @@
 import type { AttributeResult } from "../../runs/attribute.js";
+import type { Learned } from "../../runs/optimize/optimize-result.js";
 import type { RunResult } from "../../runs/run-result.js";
 import { BY_RULES } from "../../runs/run-notices.js";
 import { isAttributed } from "../attribution-tables.js";
@@ -53,9 +54,8 @@ export function nextStep(run: RunResult): NextStep {
     return { advice: open ? MORE_DATA : OTHER_DATA };
   }
   if (isAttributed(run)) return afterAttribution(run);
-  if (learnedBy(run)?.adopted.length) {
-    return { advice: "list the edits", run: { command: "prompts" } };
-  }
+  const learned = learnedBy(run);
+  if (learned) return afterOptimization(learned);
   if (command === "paper") return { advice: "run it again once a new bar has ended" };
   const players = new Set(team.agents.flatMap(({ player, fixed }) => (fixed ? [] : player)));
   if (players.size > 1)
@@ -77,6 +77,14 @@ function afterDryRun(run: RunResult): NextStep {
       ? "name more data and give --total-calls, which spends calls on days before coalitions, or run it as it is"
       : "run it";
   return { advice, run: { command, options: { dryRun: false }, maxCost } };
+}
+
+function afterOptimization({ adopted, written }: Learned): NextStep {
+  const list = { command: "prompts" };
+  if (adopted.length > 0) return { advice: "list the edits", run: list };
+  const advice = "add symbols or days for it to learn from";
+  if (written === 0) return { advice: `keep the prompts as they are, or ${advice}` };
+  return { advice: `${advice}, or list the edits that it tried`, run: list };
 }
 
 function afterAttribution(run: AttributeResult): NextStep {

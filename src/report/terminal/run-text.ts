@@ -3,11 +3,12 @@ import type { AttributeResult } from "../../runs/attribute.js";
 import type { RunResult } from "../../runs/run-result.js";
 import { isoInZone } from "../../tools/data/zoned-time.js";
 import { adviceTable, columnsNote, isAttributed, pooledScoreName } from "../attribution-tables.js";
-import { cell, percent } from "../format.js";
+import { cell, count, percent } from "../format.js";
 import {
   accountsTable,
   auditTable,
   deciders,
+  extremeAccounts,
   modelsOf,
   performanceTable,
   usageTable,
@@ -22,6 +23,9 @@ import { counted } from "../summary/wording.js";
 import { attributionText } from "./attribution-text.js";
 import { printable, textTable } from "./text-table.js";
 
+/** Of more accounts than this, only some at each end are listed. */
+const MAX_ACCOUNTS = 30;
+const EACH_END = 5;
 const MAX_NOTICES_ALIKE = 3;
 const LINE_WIDTH = 96;
 
@@ -79,7 +83,7 @@ function accountsText(run: RunResult): string[] {
       ...auditTable(each),
       title: `Audit of ${each.symbol}`,
     }));
-    return [accountsTable(run), ...audits].map(sectionText);
+    return [shortAccountsTable(run), ...audits].map(sectionText);
   }
   const { symbol, attribution, record } = account;
   const { time, zone, length } = record.timeline;
@@ -91,6 +95,17 @@ function accountsText(run: RunResult): string[] {
     isPortfolio(record) && record.log.fills.length > 0 ? sectionText(profitTable(record)) : "",
     sectionText(auditTable(account)),
   ];
+}
+
+function shortAccountsTable(run: RunResult): Section {
+  const { length } = run.results;
+  if (length <= MAX_ACCOUNTS) return accountsTable(run);
+  const table = accountsTable({ ...run, results: extremeAccounts(run.results, 2 * EACH_END) });
+  return {
+    ...table,
+    title: `${table.title}: the ${EACH_END} furthest ahead and the ${EACH_END} furthest behind`,
+    note: `All ${count(length)} are in the report and in --json. ${table.note}`,
+  };
 }
 
 /** Of notices that differ only in their symbol and figures, the first stands for the rest. */

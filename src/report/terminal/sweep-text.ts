@@ -1,5 +1,6 @@
 import type { SweepResult } from "../../runs/sweep/run-sweep.js";
 import { count } from "../format.js";
+import { sweepSummary } from "../summary/sweep-sentences.js";
 import { sweepSections } from "../sweep-sections.js";
 import { sectionText, wrapped } from "./run-text.js";
 import { printable } from "./text-table.js";
@@ -19,6 +20,7 @@ export function sweepText(sweep: SweepResult): string {
     };
   });
   return [
+    ...sweepSummary(sweep).map((text) => wrapped(text, "", "")),
     printable(`${sweep.name}: ${count(sweep.jobs)} jobs on ${sweep.source}`),
     ...tables.map(sectionText),
     sweep.notices.map((notice) => wrapped(`Note: ${notice}`, "")).join("\n"),
