@@ -1,6 +1,6 @@
 import type { Section } from "../nodes/account-record.js";
 import type { OptimizedAccount } from "../runs/optimize/optimize-result.js";
-import type { AccountResult, RunResult } from "../runs/run-result.js";
+import type { RunResult } from "../runs/run-result.js";
 import { dateInZone } from "../tools/data/zoned-time.js";
 import { accountView } from "./account-view.js";
 import { adviceTable, isAttributed, pooledScoreName } from "./attribution-tables.js";
@@ -37,7 +37,8 @@ export function runPage(run: RunResult, options?: SummaryOptions): string {
   const overall = isAttributed(run) && run.overall;
   const shared = learnedBy(run)?.pooled && (results[0] as OptimizedAccount).optimization;
   const many = results.length > 1;
-  const detailed = extremeAccounts(results, MAX_DETAILED);
+  const extremes = new Set(extremeAccounts(results, MAX_DETAILED));
+  const detailed = results.filter((account) => extremes.has(account));
   // With many accounts, a notice about one of them is shown with that one.
   const ownerOf = (notice: string) =>
     many ? detailed.find(({ symbol }) => notice.startsWith(`${symbol}: `)) : undefined;

@@ -78,13 +78,12 @@ export function accountsTable({ results, benchmark }: RunResult): TableSection {
   };
 }
 
-/** At most so many, in their order: those furthest ahead of their first baseline and furthest behind. */
+/** At most so many: those furthest ahead of their first baseline, and then those furthest behind. */
 export function extremeAccounts(results: readonly AccountResult[], most: number) {
   const excess = ({ metrics, baselines }: AccountResult) =>
     metrics.totalReturn - (baselines[0]?.metrics.totalReturn ?? 0);
-  const ranked = results.toSorted((a, b) => excess(a) - excess(b));
-  const middle = new Set(ranked.slice(most / 2, -most / 2));
-  return results.filter((account) => !middle.has(account));
+  const ranked = results.toSorted((a, b) => excess(b) - excess(a));
+  return ranked.toSpliced(most / 2, Math.max(0, ranked.length - most));
 }
 
 export const modelsOf = ({ team }: RunResult) => [

@@ -319,7 +319,7 @@ test("of many accounts, the terminal lists those furthest from their baseline", 
   const byRise = run.results
     .toSorted((a, b) => a.baselines[0]!.metrics.totalReturn - b.baselines[0]!.metrics.totalReturn)
     .map(({ symbol }) => symbol);
-  expect(listed(run).sort()).toEqual([...byRise.slice(0, 5), ...byRise.slice(-5)].sort());
+  expect(listed(run)).toEqual([...byRise.slice(0, 5), ...byRise.slice(-5)]);
   expect(runText(run)).toContain("All 31 are in the report");
   expect(listed({ ...run, results: run.results.slice(1) })).toHaveLength(30);
 });
