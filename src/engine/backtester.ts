@@ -85,7 +85,7 @@ export class Backtester {
     this.stateful = agents.filter(isStateful).map((agent) => agent.name);
     this.#context = { ...session.context, replicate, rebalance, benchmark };
     this.#turns = session.context.services.memo("pool of turns", () => new TurnPool());
-    this.#rereads = isLongRun(session);
+    this.#rereads = session.isPrebuilt && isLongRun(session);
     this.#usesGraph = agents.some(asksModel) || (session.traced && team === session.team);
     const learned = team === session.team ? promptsInForce(session, account) : undefined;
     this.#revise =

@@ -15,7 +15,10 @@ interface Steps {
   stepAt(bar: number): DecisionStep;
 }
 
-/** A turn that does not keep what it read of the market, but reads that again whenever asked. */
+/**
+ * A turn that does not keep what it read of the market, but reads that again whenever asked. It is
+ * for prebuilt teams, since a user's `market` function may give something else the second time.
+ */
 export class RereadTurn implements Turn {
   /** An own property, so that a copy or JSON of the turn has it too. */
   static readonly #market = {

@@ -6,6 +6,7 @@ import { leaveOut } from "../graphs/leave-out.js";
 import { maskedContext } from "../graphs/mask/masked-context.js";
 import { openGateway, teamContext } from "../graphs/open-context.js";
 import type { TeamSpec } from "../graphs/team.js";
+import { isPrebuilt } from "../graphs/team-source.js";
 import { refuseTrainedDays } from "../graphs/tuned-models.js";
 import { refuseOneSymbolReaders, tradingOrder } from "../graphs/per-symbol.js";
 import { asksModel } from "../nodes/agent.js";
@@ -20,6 +21,8 @@ import type { RunOptions } from "./run-options.js";
 /** What every use case starts from: a team with its models, its data and accounts, and the gateway. */
 export interface Session {
   readonly team: TeamSpec;
+  /** Whether all of the team's code is this package's own. */
+  readonly isPrebuilt: boolean;
   readonly options: RunOptions;
   readonly market: Market;
   /** The symbols that are traded, across all accounts. */
@@ -68,6 +71,7 @@ export async function withSessions<Result>(
   const { market, symbols, from } = await openMarket(teams, shared);
   const planned = runs.map(({ team, options }) => ({
     spec: leaveOut(team, options.without),
+    isPrebuilt: isPrebuilt(team),
     options,
     ...planAccounts(team, market, tradingOrder(team, symbols), { ...options, from }),
   }));
@@ -75,7 +79,7 @@ export async function withSessions<Result>(
   const progress: ProgressMeter = new ProgressMeter(() => gateway.usage(), shared.onProgress);
   const { gateway, store, close } = openGateway({ ...shared, onUsage: () => progress.tell() });
   try {
-    const sessions = planned.map(({ spec, options, accounts, notices }): Session => {
+    const sessions = planned.map(({ spec, isPrebuilt, options, accounts, notices }): Session => {
       const { team, context } = teamContext(spec, options, gateway, store);
       const timelines = accounts.map(({ timeline }) => timeline);
       refuseTrainedDays(
@@ -87,6 +91,7 @@ export async function withSessions<Result>(
       refuseOneSymbolReaders(team, viewAt(market, { time, symbol: traded[0]!, symbols: traded }));
       return {
         team,
+        isPrebuilt,
         options,
         market,
         symbols: traded,

@@ -14,8 +14,6 @@ const sources = new WeakMap<TeamSpec, { source: TeamSource; parts: unknown[] }>(
 const partsOf = (team: TeamSpec) =>
   [team, ...team.agents].flatMap((each) => Object.values(each).flat());
 
-export const isUsersModule = (source?: TeamSource) => source?.digest !== undefined;
-
 export function withSource<Team extends TeamSpec>(team: Team, source: TeamSource): Team {
   sources.set(team, { source, parts: partsOf(team) });
   return team;
@@ -27,4 +25,10 @@ export function sourceOf(team: TeamSpec): TeamSource | undefined {
   const isSame =
     known?.parts.length === parts.length && parts.every((part, at) => part === known.parts[at]);
   return isSame ? known.source : undefined;
+}
+
+/** Only then is it known that the team's functions keep nothing from one call to the next. */
+export function isPrebuilt(team: TeamSpec): boolean {
+  const source = sourceOf(team);
+  return source !== undefined && source.digest === undefined;
 }

@@ -13,7 +13,10 @@ export interface PackedRecord extends Omit<AccountRecord, "timeline" | "decision
 
 /** Anything deeper is taken for a cycle. */
 const DEEPEST = 32;
-const packs = new WeakMap<AccountRecord, Pick<PackedRecord, "decisions" | "silent">>();
+const packs = new WeakMap<
+  AccountRecord,
+  Pick<PackedRecord, "decisions" | "silent"> & { read(): DecisionRecord[] }
+>();
 type Turns = Record<string, Turn | Omit<Turn, "market">>;
 
 /** Undefined if an agent read or answered something that a copy would change, such as a function. */
@@ -62,11 +65,15 @@ export function unpackRecord(packed: PackedRecord, backtester: Backtester): Acco
       return (kept ??= read());
     },
   };
-  packs.set(record, { decisions, silent });
+  packs.set(record, { decisions, silent, read });
   return record;
 }
 
-/** A record's decisions, for a pass that needs no rule's turn. A packed record stays packed. */
+/** A record's decisions, for one pass. A packed record stays packed. */
+export const decisionsInFull = (record: AccountRecord): readonly DecisionRecord[] =>
+  packs.get(record)?.read() ?? record.decisions;
+
+/** The same, for a pass that needs no rule's turn. */
 export function decisionsInBrief(record: AccountRecord): readonly DecisionRecord[] {
   const packed = packs.get(record);
   return packed ? decompress(packed.decisions) : record.decisions;

@@ -20,7 +20,7 @@ test.each([
   expect(inFull(spread)).toBe(inFull(alone));
 });
 
-test("a long run of a module takes threads only if asked, and its records read the market again", async () => {
+test("a long run of a module takes threads only if asked", async () => {
   const team = await loadTeam(notingTeam());
   const symbols = Array.from({ length: 41 }, (_, i) => `S${i}`);
   const long = { data: syntheticMarket({ symbols, days: 1250 }), store: ":memory:" };
@@ -40,7 +40,7 @@ test("a long run of a prebuilt team takes threads unasked", async () => {
   onTestFinished(() => void process.off("worker", started));
   const symbols = Array.from({ length: 21 }, (_, i) => `S${i}`);
   const data = syntheticMarket({ symbols, days: 1250 });
-  await backtest(await loadTeam("sma"), { data, store: ":memory:" });
+  await backtest(hivemind(), { data, store: ":memory:" });
   expect(started.mock.calls.length > 0).toBe(availableParallelism() > 1);
 });
 

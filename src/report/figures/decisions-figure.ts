@@ -1,4 +1,5 @@
 import type { AccountRecord, Turn } from "../../nodes/account-record.js";
+import { decisionsInFull } from "../../runs/packed-record.js";
 import type { RunResult } from "../../runs/run-result.js";
 import { DAY, isoInZone } from "../../tools/data/zoned-time.js";
 import type { DecisionData } from "../browser/page-data.js";
@@ -16,7 +17,7 @@ const MAX_DECISIONS_AN_ACCOUNT = 10_000;
 export function decisionsFigure(run: RunResult, record: AccountRecord, pool: ValuePool): Content {
   const { agents } = run.team;
   const { time, zone, interval } = record.timeline;
-  const all = record.decisions;
+  const all = decisionsInFull(record);
   // A lone rule that decides once, as a baseline does, has nothing to explain.
   if (all.length * agents.length < 2) return false;
   const accounts = run.results.length;

@@ -5,7 +5,6 @@ import { isLongRun } from "../../engine/reread-turn.js";
 import type { Session } from "../../engine/session.js";
 import { InputError } from "../../errors.js";
 import type { TeamSpec } from "../../graphs/team.js";
-import { isUsersModule, sourceOf } from "../../graphs/team-source.js";
 import type { AccountRecord } from "../../nodes/account-record.js";
 import { asksModel } from "../../nodes/agent.js";
 import { type PackedRecord, packRecord, unpackRecord } from "../packed-record.js";
@@ -107,7 +106,7 @@ export class AccountRunner {
    * in variables. The last account shows all three, since others were played before it there.
    */
   async #requireSameHere(job: AccountJob, backtester: Backtester, there: Result): Promise<void> {
-    if (!isUsersModule(sourceOf(this.declared))) return;
+    if (this.session.isPrebuilt) return;
     const figuresOf = ({ record, ...rest }: Result) => [record?.equity, rest];
     const here = await this.#playHere(job, backtester);
     if (isDeepStrictEqual(figuresOf(here), figuresOf(there))) return;

@@ -5,6 +5,7 @@ import type { Session } from "../../engine/session.js";
 import { leaveOut } from "../../graphs/leave-out.js";
 import { teamContext } from "../../graphs/open-context.js";
 import type { TeamSpec } from "../../graphs/team.js";
+import { isPrebuilt } from "../../graphs/team-source.js";
 import type { ModelGateway } from "../../models/gateway.js";
 import type { Store } from "../../store/open-store.js";
 import { packRecord } from "../packed-record.js";
@@ -52,6 +53,7 @@ export function openSession(team: TeamSpec, bytes: Uint8Array, signal?: AbortSig
   const gateway = absent<ModelGateway>();
   const session = {
     ...teamContext(byRules, options, gateway, absent<Store>()),
+    isPrebuilt: isPrebuilt(team),
     options,
     symbols: Object.freeze(symbols),
     accounts,

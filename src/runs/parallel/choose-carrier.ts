@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { Backtester } from "../../engine/backtester.js";
 import type { Session } from "../../engine/session.js";
 import type { TeamSpec } from "../../graphs/team.js";
-import { isUsersModule, sourceOf, type TeamSource } from "../../graphs/team-source.js";
+import { sourceOf } from "../../graphs/team-source.js";
 import type { QueueOptions } from "../on-queue.js";
 import type { Carrier } from "./carrier.js";
 
@@ -43,7 +43,7 @@ export async function chooseCarrier(
     const { queueCarrier } = await import("../sweep/queue/queue-carrier.js");
     return queueCarrier(session, declared, source, { queue, log });
   }
-  const count = Math.min(threads ?? defaultThreads(session, source), session.accounts.length);
+  const count = Math.min(threads ?? defaultThreads(session), session.accounts.length);
   if (count < 2) return undefined;
   const { threadCarrier } = await import("./thread-carrier.js");
   try {
@@ -54,9 +54,9 @@ export async function chooseCarrier(
   }
 }
 
-function defaultThreads(session: Session, source: TeamSource): number {
+function defaultThreads(session: Session): number {
   // Only its author knows whether a module can be loaded many times over, with variables apart.
-  if (isUsersModule(source)) return 1;
+  if (!session.isPrebuilt) return 1;
   let decisions = 0;
   for (const account of session.accounts) {
     decisions += new Backtester(session, account).steps.length;
