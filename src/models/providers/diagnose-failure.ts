@@ -44,7 +44,7 @@ const CUT_OFF: Failure = {
 /** What a reply's metadata says is wrong with it, if anything. */
 export function diagnoseEnding(
   metadata: Record<string, unknown>,
-  { raw, outputTokens }: ModelResponse,
+  { raw, outputTokens }: Pick<ModelResponse, "raw" | "outputTokens">,
 ): Failure | undefined {
   const endings = [
     ...Object.keys(metadata).map((field) => ENDING_FIELD.test(field) && metadata[field]),

@@ -1,4 +1,5 @@
 import { BaseMessage } from "@langchain/core/messages";
+import { diagnoseEnding } from "../../models/providers/diagnose-failure.js";
 import type { Reflection } from "./reflector.js";
 
 /** The characters of cases in one brief, about 6,000 tokens. */
@@ -23,18 +24,18 @@ export function briefOf({ name, prompt, cases, rejected }: Reflection): string {
 
 /**
  * What stands between a reply's last tags, which may hold others like them. A reply with no tags is
- * the prompt itself, and one that was cut off inside them is null.
+ * the prompt itself. It is null if the reply was cut off, and empty if the model refused.
  */
-export function promptIn(reply: string): string | null {
-  const tags = [...reply.matchAll(/<prompt>|<\/prompt>/g)];
+export function promptIn({ text, response_metadata }: BaseMessage): string | null {
+  const failure = diagnoseEnding(response_metadata, { raw: text, outputTokens: 0 });
+  if (failure) return failure.cut ? null : "";
+  const tags = [...text.matchAll(/<prompt>|<\/prompt>/g)];
   const last = tags.pop();
-  if (!last) return reply.trim();
+  if (!last) return text.trim();
   if (last[0] === "<prompt>") return null;
   let depth = 1;
   const first = tags.findLast(([tag]) => (depth += tag === "<prompt>" ? -1 : 1) === 0);
-  const closesOnlyAnInnerTag = reply.startsWith("<prompt>") && tags.length % 2 === 0;
-  if (closesOnlyAnInnerTag) return null;
-  return reply.slice(first ? first.index + first[0].length : 0, last.index).trim();
+  return text.slice(first ? first.index + first[0].length : 0, last.index).trim();
 }
 
 /** Messages lose their random ids, so that the same brief is the same stored question. */

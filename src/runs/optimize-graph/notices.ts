@@ -63,7 +63,7 @@ function unconfirmed(edits: readonly Edit[]): string[] {
 function unusedAnswers({ answers: { all, cutOff, lostPlaceholder }, edits }: EditWriter) {
   return [
     cutOff > 0 &&
-      `${cutOff} of the reflector's ${all} answers were cut off before </prompt>. Allow it longer replies.`,
+      `${cutOff} of the reflector's ${all} answers were cut off, and so dropped. Allow it longer replies.`,
     lostPlaceholder > 0 &&
       `${lostPlaceholder} of the reflector's ${all} answers were dropped, since they lost a {placeholder} of the prompt.`,
     all > 0 && edits.length === 0 && `None of the reflector's ${all} answers was an edit to try.`,

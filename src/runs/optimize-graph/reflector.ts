@@ -80,7 +80,7 @@ export async function reflect(
       ["system", GRAPH_REFLECTOR_PROMPT],
       ["human", briefOf(reflection)],
     ]);
-    return promptIn(reply.text);
+    return promptIn(reply);
   };
   const result = await runner.call("(reflector)", ask, { replicate: attempt });
   if (!result.ok) {

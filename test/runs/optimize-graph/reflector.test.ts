@@ -11,11 +11,19 @@ it.each([
   ["Not <prompt>this</prompt> but <prompt>that</prompt>", "that"],
   ["I reply after <prompt>, so: <prompt>Do it.</prompt>", "Do it."],
   ["<prompt>Judge <prompt>{q}</prompt> well.</prompt>", "Judge <prompt>{q}</prompt> well."],
-  ["<prompt>Judge <prompt>{q}</prompt> we", null],
   ["<prompt>Do i", null],
   ["Do it.", "Do it."],
 ])("finds the prompt in the reply %s", (reply, prompt) => {
-  expect(promptIn(reply)).toBe(prompt);
+  expect(promptIn(new AIMessage(reply))).toBe(prompt);
+});
+
+it.each([
+  [{ finish_reason: "length" }, null],
+  [{ stop_reason: "max_tokens" }, null],
+  [{ stop_reason: "refusal" }, ""],
+  [{ finish_reason: "stop" }, "The fault is"],
+])("goes by how a reply with no tags ended: %o", (response_metadata, prompt) => {
+  expect(promptIn(new AIMessage({ content: "The fault is", response_metadata }))).toBe(prompt);
 });
 
 it("shows several long runs of an agent in a brief of bounded size", () => {
