@@ -4,7 +4,7 @@
 #   scripts/real-model.sh [OPTIONS]   options go to tradegraph, and override the ones below
 #   scripts/real-model.sh serve       only runs the server, until Ctrl-C
 #
-# Needs micromamba, curl and `npm run build`. MODEL, PORT and CACHE may be set.
+# Needs micromamba, curl and `npm run build`. MODEL, PENALTY, PORT and CACHE may be set.
 set -euo pipefail
 
 model=${MODEL:-HuggingFaceTB/SmolLM2-360M-Instruct}
@@ -41,8 +41,8 @@ until grep -qs 'Listening on' "$cache/server.log"; do
   sleep 0.5
 done
 if ! "${ollama[@]}" show "$name" >/dev/null 2>&1; then
-  # Without a penalty, so small a model repeats one phrase until it is cut off.
-  printf 'FROM %s\nPARAMETER repeat_penalty 1.3\nPARAMETER repeat_last_n 128\n' "$cache/$name" >"$cache/Modelfile"
+  # Without a penalty, the default model repeats one phrase until it is cut off. 1 is no penalty.
+  printf 'FROM %s\nPARAMETER repeat_penalty %s\nPARAMETER repeat_last_n 128\n' "$cache/$name" "${PENALTY:-1.3}" >"$cache/Modelfile"
   "${ollama[@]}" create "$name" --quantize q8_0 --file "$cache/Modelfile" >>"$cache/server.log" 2>&1
 fi
 

@@ -1,4 +1,5 @@
-// optimizeGraph on a small real model, which `scripts/real-model.sh serve` provides.
+// optimizeGraph on a small real model.
+//   PENALTY=1 MODEL=HuggingFaceTB/SmolLM2-1.7B-Instruct scripts/real-model.sh serve
 //   tsx bench/optimize-graph/real-model.ts [chat|short] [BASE_URL] [STORE]
 // `chat` gives the model the built-in brief. `short` asks it in one line, through a function.
 import { type LangGraphRunnableConfig, START, StateGraph, StateSchema } from "@langchain/langgraph";
@@ -10,13 +11,13 @@ const [mode = "chat", baseURL = "http://127.0.0.1:8089/v1", store = ":memory:"] 
   process.argv.slice(2);
 const modelWith = (maxTokens: number, temperature: number) =>
   new ChatOpenAI({
-    model: "SmolLM2-360M-Instruct",
+    model: "SmolLM2-1.7B-Instruct",
     apiKey: "none",
     configuration: { baseURL },
     maxTokens,
     temperature,
   });
-const [model, writer] = [modelWith(32, 0), modelWith(40, 0.7)];
+const [model, writer] = [modelWith(16, 0), modelWith(120, 0.7)];
 
 const State = new StateSchema({ text: z.string(), capital: z.string() });
 const step =
@@ -34,7 +35,12 @@ const inputs =
 Greece Athens,Russia Moscow,China Beijing,Portugal Lisbon,Austria Vienna,Ireland Dublin,Norway Oslo
 Sweden Stockholm,Poland Warsaw,Cuba Havana,Kenya Nairobi,Thailand Bangkok,Canada Ottawa,Iran Tehran
 Hungary Budapest,Finland Helsinki,Denmark Copenhagen,Belgium Brussels,Chile Santiago,Iraq Baghdad
-Vietnam Hanoi,Turkey Ankara,Australia Canberra`
+Vietnam Hanoi,Turkey Ankara,Australia Canberra,Nepal Kathmandu,Ghana Accra,Senegal Dakar,Jordan Amman
+Lebanon Beirut,Romania Bucharest,Bulgaria Sofia,Serbia Belgrade,Croatia Zagreb,Estonia Tallinn
+Latvia Riga,Lithuania Vilnius,Slovakia Bratislava,Slovenia Ljubljana,Albania Tirana,Morocco Rabat
+Uganda Kampala,Zambia Lusaka,Zimbabwe Harare,Ecuador Quito,Venezuela Caracas,Uruguay Montevideo
+Jamaica Kingston,Pakistan Islamabad,Bangladesh Dhaka,Qatar Doha,Oman Muscat,Armenia Yerevan
+Afghanistan Kabul,Angola Luanda`
     .split(/[,\n]/)
     .map((pair) => pair.split(" "))
     .map(([country, capital]) => ({ text: `I fly to ${country} on Monday.`, capital: capital! }));
@@ -56,8 +62,7 @@ const { usage, ...result } = await optimizeGraph(graph, {
     feedback: "The answer must name the capital city.",
   }),
   reflector: mode === "chat" ? writer : short,
-  patience: 3,
-  maxCalls: 160,
+  maxCalls: 300,
   concurrency: 2,
   timeoutMs: 300_000,
   store,
