@@ -151,8 +151,8 @@ test("a page of many accounts opens the best and the worst, and the files hold t
   const { folder } = await write({ ...run, notices: [`${ranked[26]}: something to know`] });
   const page = textOf(folder, "report.html");
   const opened = [...page.matchAll(/class="account-name">(\w+)/g)].map(([, symbol]) => symbol);
-  expect(symbols.filter((each) => !opened.includes(each)).sort()).toEqual(
-    ranked.slice(25, 28).sort(),
+  expect(new Set(symbols.filter((each) => !opened.includes(each)))).toEqual(
+    new Set(ranked.slice(25, 28)),
   );
   expect(page).toContain("something to know");
   expect(new Set(rowsOf(folder, "metrics.csv").map(({ account }) => account)).size).toBe(53);
