@@ -4,6 +4,7 @@ import Database from "libsql";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { promptOf } from "../../src/models/structured-output/prompt-of.js";
+import { migrations } from "../../src/store/migrations.js";
 import { openStore } from "../../src/store/open-store.js";
 import { scratchFolder } from "../support/run-cli.js";
 import { askAll, question, range, schema, sell, setup } from "./setup.js";
@@ -139,7 +140,7 @@ test("a version 1 store is migrated, serves every answer that it holds, and take
   }
   await gateway.ask(question("new"));
   expect([replay.usage().cached, stored().length]).toEqual([8, 9]);
-  expect(store.get("PRAGMA user_version")).toEqual({ user_version: 2 });
+  expect(store.get("PRAGMA user_version")).toEqual({ user_version: migrations.length });
 });
 
 test("a stored answer that cannot be read is reported as damage", async () => {
