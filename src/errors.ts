@@ -8,6 +8,9 @@ export class InputError extends TradegraphError {
   override name = "InputError";
 }
 
+/** The data has no such symbol. A vendor says the same of a mistyped one and of one that it has dropped. */
+export class UnknownSymbolError extends InputError {}
+
 /** A limit on calls or cost was reached. Every answer is stored, so the run can go on. Exit 3. */
 export class BudgetError extends TradegraphError {
   override name = "BudgetError";

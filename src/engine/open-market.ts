@@ -1,4 +1,4 @@
-import { InputError } from "../errors.js";
+import { InputError, UnknownSymbolError } from "../errors.js";
 import type { TeamSpec } from "../graphs/team.js";
 import { dataOptionsOf } from "../tools/data/data-options.js";
 import { loadDatasets } from "../tools/data/datasets/load-datasets.js";
@@ -29,7 +29,9 @@ export async function openMarket(
   for (const symbol of [...symbols, ...references]) {
     if (!market.prices.has(symbol)) {
       const known = [...market.prices.keys()].join(", ");
-      throw new InputError(`${market.source} has no prices for ${symbol}. It has ${known}.`);
+      throw new UnknownSymbolError(
+        `${market.source} has no prices for ${symbol}. It has ${known}.`,
+      );
     }
   }
   if (

@@ -1,5 +1,5 @@
 import { planAccounts } from "../../engine/plan-accounts.js";
-import { InputError } from "../../errors.js";
+import { InputError, UnknownSymbolError } from "../../errors.js";
 import type { TeamSpec } from "../../graphs/team.js";
 import { tradingOrder } from "../../graphs/per-symbol.js";
 import type { Broker } from "../../tools/brokers/broker.js";
@@ -40,8 +40,7 @@ export async function planBook(
   const from = options.from ?? opened?.from;
   const loaded = await openMarket(team, { ...options, symbols: named, from }).catch(
     (error: unknown) => {
-      const lacksOwn = error instanceof InputError && error.message.includes(" has no prices for ");
-      if (!lacksOwn || options.symbols || !named) throw error;
+      if (!(error instanceof UnknownSymbolError) || options.symbols || !named) throw error;
       const remedy = `The book "${ledger.book}" trades ${someOf(known)}. To open another, name it with --book.`;
       throw new InputError(`${error.message} ${remedy}`, { cause: error });
     },

@@ -1,4 +1,4 @@
-import { InputError } from "../../../errors.js";
+import { UnknownSymbolError } from "../../../errors.js";
 import type { DataOptions } from "../data-options.js";
 import { exchangeOf, westernmost } from "../exchanges.js";
 import type { Dated, Instrument, Market } from "../market.js";
@@ -100,7 +100,7 @@ function chooseSymbols(
   const missing = symbols?.filter((symbol) => !available.includes(symbol)) ?? [];
   if (missing.length > 0) {
     const has = available.length > 0 ? `It has ${someOf(available, 30)}.` : "It has none at all.";
-    throw new InputError(`${path} has no prices for ${someOf(missing)}. ${has}`);
+    throw new UnknownSymbolError(`${path} has no prices for ${someOf(missing)}. ${has}`);
   }
   const optional = optionalSymbols.filter((symbol) => available.includes(symbol));
   return [...new Set([...(symbols?.length ? symbols : available), ...optional])];

@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { UnknownSymbolError } from "../../../errors.js";
 import { DAY, MINUTE } from "../zoned-time.js";
 import { BAR_MINUTES, slices, utcDate } from "./calendar.js";
-import { type Source, type SourceSettings, type TradedBar, UnknownSymbolError } from "./source.js";
+import type { Source, SourceSettings, TradedBar } from "./source.js";
 import { RequestError, VendorClient } from "./vendor-client.js";
 
 const PAGE = 1000;

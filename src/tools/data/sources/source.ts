@@ -1,4 +1,3 @@
-import { InputError } from "../../../errors.js";
 import type { FiledQuarter } from "../vendor/filed-quarter.js";
 import type { BarInterval } from "./calendar.js";
 
@@ -44,9 +43,6 @@ export interface Story {
   readonly summary?: string;
   readonly url?: string;
 }
-
-/** The vendor has no such symbol. It says the same of a mistyped one and of one that it has dropped. */
-export class UnknownSymbolError extends InputError {}
 
 /** A vendor of market data. It has a method for each kind of data that it serves. */
 export interface Source {

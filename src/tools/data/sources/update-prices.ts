@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { InputError, TradegraphError } from "../../../errors.js";
+import { InputError, TradegraphError, UnknownSymbolError } from "../../../errors.js";
 import { toCsv } from "../../../to-csv.js";
 import { writeAtomically } from "../../../write-atomically.js";
 import { MINUTE } from "../zoned-time.js";
@@ -15,7 +15,7 @@ import {
   priceText,
   storedRows,
 } from "./price-rows.js";
-import { type Days, type PriceHistory, type Source, UnknownSymbolError } from "./source.js";
+import type { Days, PriceHistory, Source } from "./source.js";
 import { type FileUpdate, type FetchJob, planTopUp } from "./top-up.js";
 
 /** A top-up goes back over this many days, to take in corrections and to notice a rescaling. */

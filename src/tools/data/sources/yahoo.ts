@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { messageOf, TradegraphError } from "../../../errors.js";
+import { messageOf, TradegraphError, UnknownSymbolError } from "../../../errors.js";
 import { DAY } from "../zoned-time.js";
 import { utcDate } from "./calendar.js";
-import { type Source, type SourceSettings, UnknownSymbolError } from "./source.js";
+import type { Source, SourceSettings } from "./source.js";
 import { RequestError, VendorClient } from "./vendor-client.js";
 import { chartReply, yahooInstant } from "./yahoo-chart.js";
 import { type ReadChart, yahooPrices } from "./yahoo-prices.js";
