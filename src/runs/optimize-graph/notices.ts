@@ -23,9 +23,7 @@ interface Facts {
 export function noticesOf(facts: Facts): string[] {
   const { search, evaluator, writer, confirmed, earlier, usage, repeated, isWhole } = facts;
   const { runs } = search.sample;
-  const unread = Object.keys(search.prompts).filter(
-    (name) => evaluator.reads.readersOf(name).size === 0,
-  );
+  const { unread } = evaluator.reads;
   const threw = runs.filter(({ score }) => score === null);
   const sawModels = runs.some(({ trace }) => trace.some(({ kind }) => kind === "model"));
   return [

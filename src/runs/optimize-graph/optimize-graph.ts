@@ -77,7 +77,7 @@ export async function optimizeGraph(
 
     let stopped: GraphOptimization["stopped"];
     try {
-      await probe(search.sample, runner.pregel);
+      await probe(search.sample, evaluator.reads, runner.pregel);
       const rounds = () => patience ?? (search.sample.shortfall > MUCH_TO_GAIN ? 12 : 6);
       const goesOn = () => search.rounds < rounds() && trials.canPromote;
       while (goesOn()) {

@@ -17,6 +17,8 @@ export class PromptReads {
   readonly #readers: Map<string, Set<string>>;
   /** Counts the times that a node first read a prompt in a run where that prompt was edited. */
   readonly #surprises = new Map<string, number>();
+  /** Names that a node looked up in vain, with that node. Some are libraries' own, such as `toJSON`. */
+  readonly missing = new Map<string, string>();
 
   constructor(readonly declared: Prompts) {
     this.#readers = new Map(Object.keys(declared).map((name) => [name, new Set()]));
@@ -24,6 +26,10 @@ export class PromptReads {
 
   readersOf(name: string): ReadonlySet<string> {
     return this.#readers.get(name)!;
+  }
+
+  get unread(): string[] {
+    return Object.keys(this.declared).filter((name) => this.readersOf(name).size === 0);
   }
 
   /** The node that is running reads this text of a prompt. */
@@ -66,7 +72,15 @@ export class PromptMemo extends NodeMemo {
     others: Prompts | undefined,
   ) {
     super();
-    this.watched = { ...others };
+    // The proxy is only the prototype, since `structuredClone` refuses an object that is one.
+    const absent = new Proxy(Object.prototype, {
+      get(target, name, receiver) {
+        const node = scopes.getStore()?.node;
+        if (node && typeof name === "string" && !(name in target)) reads.missing.set(name, node);
+        return Reflect.get(target, name, receiver);
+      },
+    });
+    this.watched = Object.assign(Object.create(absent), others);
     for (const name of Object.keys(reads.declared)) {
       const get = () => {
         reads.note(name, this.#prompts[name]!);

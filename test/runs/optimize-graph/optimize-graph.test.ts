@@ -302,6 +302,32 @@ describe("optimizeGraph", () => {
     expect(model.calls).toBeLessThanOrEqual(3);
   });
 
+  it.each(["slove", "Solve"])("refuses the misspelt name %s before the search", async (name) => {
+    const { graph, model, options } = pipeline();
+    const { solve, ...others } = options.prompts;
+    const run = optimizeGraph(graph, { ...options, prompts: { ...others, [name]: solve } });
+    await expect(run).rejects.toThrow(
+      `The node "second" reads a prompt "solve", which is not in \`prompts\`, and no node read "${name}"`,
+    );
+    expect(model.calls).toBeLessThanOrEqual(3 * 8);
+  });
+
+  it("lets a node clone the prompts, or fall back where it finds none of a like name", async () => {
+    const graph = chain(State, {
+      only: ({ n }, { configurable: { prompts } }) => {
+        const text = n < 3 ? (prompts.solver ?? "Solve.") : structuredClone(prompts).solve;
+        return { text: text.includes("careless") ? "bad" : "good" };
+      },
+    });
+    const { options } = pipeline();
+    const result = await optimizeGraph(graph, {
+      ...options,
+      inputs: numbers(6),
+      prompts: { solve: options.prompts.solve },
+    });
+    expect(result.changed).toEqual(["solve"]);
+  });
+
   it("says so if no node reads the prompts", async () => {
     const graph = chain(State, { only: () => ({ text: "bad" }) });
     await expect(optimizeGraph(graph, pipeline().options)).rejects.toThrow(/No node read any/);

@@ -66,7 +66,7 @@ function kindOf(value: object): string | number {
 
 function isData(value: object): boolean {
   const prototype = Object.getPrototypeOf(value);
-  const plain = prototype === null || prototype === Object.prototype;
+  const plain = prototype === null || Object.getPrototypeOf(prototype) === null;
   const isDocument = prototype?.constructor?.name === "Document" && "pageContent" in value;
   return plain || isDocument || Array.isArray(value) || isMessage(value) || isDirective(value);
 }
