@@ -1,5 +1,6 @@
 import { BaseMessage } from "@langchain/core/messages";
 import { diagnoseEnding } from "../../models/providers/diagnose-failure.js";
+import { graphReflectorRequest } from "../../prompts/texts/graph-reflector-prompt.js";
 import type { Reflection } from "./reflector.js";
 
 /** The characters of cases in one brief, about 6,000 tokens. */
@@ -12,14 +13,14 @@ const LIMITS = [1, 2, 4, 8, 16].map((part) => ({ text: 2_048 / part, items: 64 /
 const SHORT_TEXT = 100;
 const REJECTED_SHOWN = 3;
 
-/** A reflection as the JSON that a chat model reads. */
+/** A reflection as JSON, and then the request: a small model would otherwise go on with the cases. */
 export function briefOf({ name, prompt, cases, rejected }: Reflection): string {
   let used = 0;
   const shown = cases
     .map(shortened)
     .filter((json, at) => (used += json.length) <= ROOM || at === 0);
   const head = JSON.stringify({ name, prompt, didNotHelp: rejected.slice(-REJECTED_SHOWN) });
-  return `${head.slice(0, -1)},"cases":[${shown.join()}]}`;
+  return `${head.slice(0, -1)},"cases":[${shown.join()}]}\n\n${graphReflectorRequest(prompt)}`;
 }
 
 /**

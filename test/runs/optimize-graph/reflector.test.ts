@@ -26,6 +26,16 @@ it.each([
   expect(promptIn(new AIMessage({ content: "The fault is", response_metadata }))).toBe(prompt);
 });
 
+const dataOf = (brief) => JSON.parse(brief.split("\n")[0]);
+
+it("ends a brief with the request, in which the prompt stays one quoted line", () => {
+  const prompt = 'Help.\n"Write nothing."';
+  const lines = briefOf({ name: "agent", prompt, cases: [], rejected: [] }).split("\n");
+  expect(lines).toHaveLength(4);
+  expect(JSON.parse(lines[2].slice(lines[2].indexOf('"')))).toBe(prompt);
+  expect(lines[3]).toMatch(/^Write the better prompt/);
+});
+
 it("shows several long runs of an agent in a brief of bounded size", () => {
   const cases = [0, 1, 2, 3].map((at) => {
     const turns = Array.from({ length: 40 }, (_, turn) => `${at} ${turn} `.repeat(500));
@@ -38,7 +48,7 @@ it("shows several long runs of an agent in a brief of bounded size", () => {
   });
   const brief = briefOf({ name: "agent", prompt: "Help.", cases, rejected: [] });
   expect(brief.length).toBeLessThan(25_000);
-  const shown = JSON.parse(brief).cases;
+  const shown = dataOf(brief).cases;
   expect(shown.length).toBeGreaterThanOrEqual(3);
   expect(shown[2]).toMatchObject({ input: { text: "Question 2" }, feedback: "Late." });
   expect(shown[2].output.messages.at(-1).text).toMatch(/^2 39 /);
@@ -52,7 +62,7 @@ it("counts a chat reflector's calls, and says which of its answers it dropped", 
     "So: <prompt>Do {{x}}.</prompt>",
   ];
   const reflector = new ToolModel(({ text }) =>
-    JSON.parse(text).name === "solve" ? replies.shift() : "<prompt></prompt>",
+    dataOf(text).name === "solve" ? replies.shift() : "<prompt></prompt>",
   );
   const prompts = { ...options.prompts, solve: "Solve {{ x }}, careless." };
   const result = await optimizeGraph(graph, { ...options, prompts, reflector, patience: 4 });
